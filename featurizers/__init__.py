@@ -1,0 +1,1 @@
+"""Windows to numbers: pure, batched, and the same in training and serving."""

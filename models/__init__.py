@@ -1,0 +1,1 @@
+"""The scorer and its members, training, live learning and evaluation."""

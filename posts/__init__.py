@@ -1,0 +1,1 @@
+"""Posts, windows, and a reader for each platform and each dump."""

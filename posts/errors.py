@@ -1,0 +1,9 @@
+"""Failures that the user can act on."""
+
+
+class RumorwatchError(Exception):
+    """Its message is one line that names the cause. The command line prints it and exits."""
+
+
+class Unreadable(RumorwatchError):
+    """One message cannot be read. It is rejected, and its neighbours are not affected."""

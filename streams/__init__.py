@@ -1,0 +1,1 @@
+"""Kafka and Faust: the agents, the batch step and the producers."""
