@@ -1,0 +1,35 @@
+"""One spelling of a text for every platform and corpus."""
+
+import html
+import re
+
+# Bounds the work on any post. A claim is made in its opening lines.
+MAX_CHARACTERS = 1000
+
+_LINK = re.compile(r"https?://\S*|\bpic\.twitter\.com/\S+|\bURL\b")
+_MENTION = re.compile(r"(?<!\w)@[\w.@-]*\w")
+_ADDRESSEES = re.compile(r"^(?:[\s.]*@[\w.@-]+)+\s*")
+_WORD = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def without_addressees(text: str) -> str:
+    """Drops the mentions that open a reply."""
+    return _ADDRESSEES.sub("", text[:MAX_CHARACTERS])
+
+
+def normalize(text: str) -> str:
+    """Lower case, with no names of accounts and with `url` for each link.
+
+    Some corpora are published in that form, and a model that saw the difference would learn
+    which corpus a post came from.
+    """
+    text = html.unescape(text[:MAX_CHARACTERS])
+    if not text.isascii():
+        text = text.encode(errors="ignore").decode().translate(_QUOTES)  # drops lone surrogates
+    return " ".join(_MENTION.sub("@", _LINK.sub(" url ", text)).lower().split())
+
+
+def words(normalized: str) -> list[str]:
+    """Words and punctuation marks, in order."""
+    return _WORD.findall(normalized)

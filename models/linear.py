@@ -1,0 +1,67 @@
+"""Logistic regression on hashed terms, which the text, author and reply members share."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from msgspec import Struct
+
+from featurizers.hashing import BUCKETS
+from models.member import Examples
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# A term that fewer posts use gets no weight, so that the file cannot give away one post's words.
+MIN_POSTS = 2
+
+
+class Linear(Struct, frozen=True, eq=False):
+    """A bag is an array of distinct buckets. It is weighted by rarity, to unit length."""
+
+    rarity: np.ndarray  # zero for a bucket that training did not keep
+    weights: np.ndarray
+    bias: float
+
+    @classmethod
+    def fit(
+        cls,
+        bags: Sequence[np.ndarray],
+        examples: Examples,
+        c: float,
+        pooling: "csr_array | None" = None,
+    ) -> Self:
+        """`pooling` has a row for each example, and sums several bags into it."""
+        from scipy.sparse import csr_array
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.preprocessing import normalize
+
+        columns = np.concatenate(bags)
+        posts = np.bincount(columns, minlength=BUCKETS)
+        kept = np.flatnonzero(posts >= MIN_POSTS)
+        rarity, weights = np.zeros((2, BUCKETS), np.float16)
+        if not kept.size:
+            return cls(rarity, weights, 0.0)
+        rarity[kept] = 1 + np.log(len(bags) / posts[kept])
+        starts = np.cumsum([0, *map(len, bags)], dtype=np.int32)
+        values = rarity.astype(np.float32)[columns]
+        rows = normalize(csr_array((values, columns, starts), (len(bags), BUCKETS))[:, kept])
+        fitted = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0)
+        fitted.fit(rows if pooling is None else pooling @ rows, examples.labels, examples.weights)
+        weights[kept] = fitted.coef_[0]
+        return cls(rarity, weights, float(fitted.intercept_[0]))
+
+    def effects(self, bag: np.ndarray) -> np.ndarray:
+        """Each bucket's part of the log-odds."""
+        rarity = self.rarity[bag].astype(float)
+        return rarity * self.weights[bag] / (np.sqrt(rarity @ rarity) or 1.0)
+
+    def sums(self, bags: Sequence[np.ndarray]) -> np.ndarray:
+        """The sum of each bag's effects."""
+        if not bags:
+            return np.zeros(0)
+        owner = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+        columns = np.concatenate(bags)
+        rarity = self.rarity[columns].astype(float)
+        lengths = np.sqrt(np.bincount(owner, rarity**2, len(bags)))
+        return np.bincount(owner, rarity * self.weights[columns], len(bags)) / lengths.clip(1e-9)

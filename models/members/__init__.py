@@ -1,0 +1,1 @@
+"""The members that presets are composed of, one in each file."""

@@ -1,0 +1,16 @@
+"""The kinds of member that a model file may name."""
+
+from pkgutil import resolve_name
+
+from models.member import Member
+
+# By name, so that a model imports only the libraries that its own members need.
+KINDS = {
+    "text": "models.members.text:Text",
+    "author": "models.members.author:Author",
+    "replies": "models.members.replies:Replies",
+}
+
+
+def member_class(kind: str) -> type[Member]:
+    return resolve_name(KINDS[kind])

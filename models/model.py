@@ -1,0 +1,63 @@
+"""A trained model: its members, their stacker, and what it knows about itself."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from hashlib import blake2b
+from math import isfinite
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.member import Member
+from models.packing import pack
+from models.stacker import ALWAYS, Stacker
+from posts.errors import RumorwatchError
+
+
+class Card(Struct, frozen=True):
+    preset: str
+    data: str  # what it was trained on, in words
+    scores: dict[str, float] = {}  # of the members' out-of-fold opinions, once stacked
+
+
+class Model(Struct, frozen=True, eq=False, dict=True, kw_only=True):
+    members: dict[str, Member]
+    stacker: Stacker
+    threshold: float
+    languages: tuple[str, ...]
+    card: Card
+    training_ids: np.ndarray  # hashed
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of the content: equal models have equal versions."""
+        return blake2b(pack(self), digest_size=6).hexdigest()
+
+    def trained_on(self, ids: Iterable[str]) -> np.ndarray:
+        return np.isin(hash_ids(ids), self.training_ids)
+
+    def weights(self) -> dict[str, float]:
+        """Each member's weight in the stacker, before the conditions of a window adjust it."""
+        return {name: self.stacker.terms[name][ALWAYS] for name in self.members}
+
+    def with_weights(self, weights: Mapping[str, float]) -> "Model":
+        for name, weight in weights.items():
+            if name not in self.members:
+                known = ", ".join(self.members)
+                raise RumorwatchError(f"The model has no member {name!r}. It has: {known}.")
+            if not isfinite(weight) or abs(weight) > 100:
+                raise RumorwatchError(f"The weight of {name} must be between -100 and 100.")
+        # The scores were measured with the old weights.
+        card = replace(self.card, scores={})
+        return replace(self, stacker=self.stacker.reweighted(weights), card=card)
+
+    def with_threshold(self, threshold: float) -> "Model":
+        if not 0 <= threshold <= 1:
+            raise RumorwatchError(f"The threshold must be between 0 and 1, not {threshold}.")
+        return replace(self, threshold=float(threshold))
+
+
+def hash_ids(ids: Iterable[str]) -> np.ndarray:
+    digests = (blake2b(id.encode(errors="replace"), digest_size=8).digest() for id in ids)
+    return np.frombuffer(b"".join(digests), "<u8")

@@ -1,0 +1,1 @@
+"""Each file here is a preset of that name. Its `MEMBERS` says what the model is composed of."""

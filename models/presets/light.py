@@ -1,0 +1,7 @@
+"""No encoder: nothing to download, and the least work for each post."""
+
+from models.members.author import Author
+from models.members.replies import Replies
+from models.members.text import Text
+
+MEMBERS = {"text": Text, "author": Author, "replies": Replies}
