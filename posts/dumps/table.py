@@ -1,0 +1,86 @@
+"""A user's own posts as CSV, TSV or Parquet. Each row becomes a message in our own schema."""
+
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+
+from msgspec import json
+
+from posts.dumps.dates import Dates
+from posts.dumps.files import File
+from posts.dumps.format import Entry, Format
+from posts.dumps.ids import KnownIds, exact_id, refuse_rounded
+from posts.dumps.rows import SUFFIXES, Row, rows
+from posts.dumps.spellings import count, event_name, flag, folded, is_rumor
+from posts.errors import RumorwatchError, Unreadable
+
+_TEXTS = ("language", "platform", "author_handle", "author_description")
+_TIMES = ("created_at", "edited_at", "author_created_at")
+_COUNTS = ("author_followers", "author_following", "author_posts", "author_likes", "author_listed")
+_FLAGS = (
+    "deleted",
+    "has_media",
+    "author_verified",
+    "author_has_url",
+    "author_has_location",
+    "author_default_profile",
+)
+_IDENTITY = ("text", "parent_id", "conversation_id", "created_at", "author_id", "author_handle")
+
+Readers = dict[str, Callable[[str], object]]
+
+
+class Table(Format):
+    def claims(self, file: File) -> bool:
+        return file.named or file.suffix in SUFFIXES
+
+    def read(self, file: File) -> Iterator[Entry]:
+        table = rows(file, "text")
+        ids = [row.get("id") for row in table]
+        refuse_rounded(ids, file.origin)
+        known = KnownIds(ids)
+        readers: Readers = {
+            "id": exact_id,
+            "parent_id": known.restore,
+            "conversation_id": known.restore,
+            "author_id": exact_id,
+            **dict.fromkeys(_TEXTS, str),
+            **dict.fromkeys(_COUNTS, count),
+            **dict.fromkeys(_FLAGS, flag),
+            **{name: Dates(row.get(name) for row in table).read for name in _TIMES},
+        }
+        # An ambiguous cell refuses the whole table, so it has to be found before a row is sent.
+        return iter([_entry(row, readers) for row in table])
+
+
+def _entry(row: Row, readers: Readers) -> Entry:
+    with row.blamed():
+        try:
+            payload = json.encode(_message(row, readers))
+        except Unreadable as error:
+            # An array is no message, so the stream rejects the row just as `load` does.
+            return Entry(json.encode([*row.cells.values()]), origin=row.origin, fault=str(error))
+        return Entry(
+            payload, None, is_rumor(row.get("label")), event_name(row.get("event")), row.origin
+        )
+
+
+def _message(row: Row, readers: Readers) -> dict[str, object]:
+    if row.fault:
+        raise Unreadable(row.fault)
+    text = row.cells.get("text", "")
+    if not text and not row.get("id"):
+        raise Unreadable("it has neither an id nor a text")
+    first = folded(next(filter(None, row.cells.values())))
+    if first in ("total", "totals", "sum", "grand total") and folded(text) in ("", first):
+        raise Unreadable("it is a row of totals")
+    message: dict[str, object] = {"text": text}
+    for name, read in readers.items():
+        if name in row.cells and (cell := row.get(name)):
+            try:
+                message[name] = read(cell)
+            except RumorwatchError as error:
+                raise type(error)(f"in `{name}`, {error}") from None
+    if "id" not in message:
+        content = json.encode([message.get(name) for name in _IDENTITY])
+        message["id"] = "row-" + blake2b(content, digest_size=12).hexdigest()
+    return message

@@ -1,0 +1,70 @@
+"""Twitter15 and Twitter16: SET/{label.txt,source_tweets.txt}. Their trees hold no text."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+
+from msgspec import json
+
+from posts.dumps.files import File
+from posts.dumps.format import Entry, Format
+from posts.errors import RumorwatchError
+
+# A rumor is unverified when posted, whichever way it turns out.
+_CLASSES = {"non-rumor": False, "true": True, "false": True, "unverified": True}
+_SNOWFLAKE_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, UTC)
+
+
+class Twitter15(Format):
+    def __init__(self) -> None:
+        self._labels: dict[tuple[str, str], bool] = {}
+        self._sources: dict[str, list[tuple[str, str]]] = {}
+
+    def claims(self, file: File) -> bool:
+        is_tree = file.parts[-2] == "tree" and file.suffix == ".txt"
+        return is_tree or file.parts[-1] in ("label.txt", "source_tweets.txt")
+
+    def read(self, file: File) -> Iterable[Entry]:
+        event, name = file.parts[-2].lower(), file.parts[-1]
+        if name == "source_tweets.txt":
+            self._sources.setdefault(event, []).extend(_lines(file))
+        elif name == "label.txt":
+            for origin, line in _lines(file):
+                word, _, id_ = line.strip().partition(":")
+                if word not in _CLASSES:
+                    raise RumorwatchError(
+                        f"{origin}: expected one of {', '.join(_CLASSES)}, then :ID"
+                    )
+                self._labels[event, id_] = _CLASSES[word]
+        return ()
+
+    def finish(self) -> Iterator[Entry]:
+        seen = set()
+        for event, lines in sorted(self._sources.items()):
+            for origin, line in lines:
+                id_, tab, text = line.partition("\t")
+                if not (tab and id_.isdecimal() and len(id_) < 20):
+                    yield Entry(
+                        line.encode(), origin=origin, fault="it is not an id, a tab and a text"
+                    )
+                elif id_ not in seen:
+                    seen.add(id_)
+                    post = {
+                        "id": id_,
+                        "text": text,
+                        "created_at": _time(id_),
+                        "platform": "twitter",
+                    }
+                    yield Entry(
+                        json.encode(post), id_, self._labels.get((event, id_)), event, origin
+                    )
+
+
+def _lines(file: File) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(file.text().split("\n"), 1):
+        if line.strip():
+            yield f"{file.origin}, line {number}", line
+
+
+def _time(id_: str) -> datetime:
+    """The files give no time, but the top bits of a tweet's id are one."""
+    return _SNOWFLAKE_EPOCH + timedelta(milliseconds=int(id_) >> 22)
