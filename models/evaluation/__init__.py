@@ -1,0 +1,1 @@
+"""Measuring a model: the splits, the figures and the report."""
