@@ -11,7 +11,7 @@ from featurizers.language import language
 from models.model import Model
 from models.panel import consult
 from models.stacker import logit, sigmoid
-from models.verdict import Call, Verdict
+from models.verdict import Verdict, call
 from posts.window import Window
 
 if TYPE_CHECKING:
@@ -22,9 +22,13 @@ PLACES = 6
 
 
 def score(
-    windows: Sequence[Window], model: Model, learner: "Learner | None" = None
+    windows: Sequence[Window],
+    model: Model,
+    learner: "Learner | None" = None,
+    threshold: float | None = None,
 ) -> list[Verdict]:
     """One verdict for each window. None depends on the others in the batch."""
+    threshold = model.threshold if threshold is None else threshold
     covered = [language(window.source) in (None, *model.languages) for window in windows]
     scored = [window for window, known in zip(windows, covered, strict=True) if known]
     numbers = iter(_numbers(scored, model, learner) if scored else ())
@@ -39,7 +43,7 @@ def score(
             Verdict(
                 conversation_id=window.id,
                 probability=probability,
-                label=_call(probability, model.threshold),
+                label=call(probability, threshold),
                 reviewer_label=learner.reviewer_label(window.id) if learner else None,
                 model_probability=before,
                 replies=len(window.replies),
@@ -84,9 +88,3 @@ def _numbers(
 def _rows(*columns: np.ndarray) -> list[list[float]]:
     # Adding zero turns -0.0 into 0.0.
     return (np.column_stack(columns).astype(float).round(PLACES) + 0.0).tolist()
-
-
-def _call(probability: float | None, threshold: float) -> Call:
-    if probability is None:
-        return "unscored"
-    return "rumor" if probability >= threshold else "non-rumor"

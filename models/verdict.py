@@ -1,6 +1,7 @@
 """A verdict: the same fields on the topic, in the table and in the output of `score`."""
 
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,19 @@ from posts.label import Class
 
 Call = Literal["rumor", "non-rumor", "unscored"]
 Cause = Literal["post", "label", "model"]
+TOLERANCE = 0.0005  # labels that move a probability less than this make no new revision
+
+_substance = attrgetter(
+    "label",
+    "reviewer_label",
+    "model_probability",
+    "replies",
+    "model_version",
+    "text",
+    "author",
+    "platform",
+    "created_at",
+)
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -30,3 +44,17 @@ class Verdict(Struct, frozen=True, kw_only=True):
     author: str | None
     platform: str | None
     created_at: datetime | None
+
+    def repeats(self, earlier: "Verdict | None") -> bool:
+        """Whether it says nothing that the earlier verdict does not."""
+        return (
+            earlier is not None
+            and _substance(self) == _substance(earlier)
+            and abs((self.probability or 0) - (earlier.probability or 0)) < TOLERANCE
+        )
+
+
+def call(probability: float | None, threshold: float) -> Call:
+    if probability is None:
+        return "unscored"
+    return "rumor" if probability >= threshold else "non-rumor"
