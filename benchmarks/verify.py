@@ -1,0 +1,247 @@
+"""Prints every accuracy figure in the docs beside its target. `make verify` runs it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import typer
+from sklearn.metrics import log_loss
+
+from models.candidate import propose
+from models.evaluation import splits
+from models.evaluation.metrics import measure
+from models.evaluation.overlap import concerning
+from models.evaluation.playback import Reviewer, play
+from models.evaluation.predictions import at_replies, chatter, predict, without_authors
+from models.evaluation.splits import texts
+from models.evaluation.trials import Trial, labelled, trained
+from models.live import Example, Learner
+from models.scorer import score
+from posts.dumps import Corpus
+from posts.errors import RumorwatchError
+from posts.label import UNDATED, Ruling
+from posts.post import Post
+from posts.window import Window, reply_order
+
+DRAWS = 5  # of the posts that get a label, where only some do
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    target: float | None = None
+    lower_is_better: bool = False
+
+    @property
+    def missed(self) -> bool:
+        if self.target is None:
+            return False
+        return not (
+            self.value <= self.target if self.lower_is_better else self.value >= self.target
+        )
+
+    def __str__(self) -> str:
+        line = f"  {self.name:<62}{self.value:7.4f}"
+        if self.target is None:
+            return line
+        sign = "<=" if self.lower_is_better else ">="
+        return f"{line}  {sign} {self.target:.3f}  {'MISSED' if self.missed else 'met'}"
+
+
+class Study:
+    """The data, and the models that several measures share. Each is made on first use."""
+
+    def __init__(self, data: Path, preset: str) -> None:
+        self.preset = preset
+        self.twitter = labelled([data / "twitter15-16.tar.xz"])
+        self.pheme = labelled([data / "pheme.tar.xz"])
+
+    @cached_property
+    def by_event(self) -> list[Trial]:
+        return trained(splits.by_events(self.pheme, self.twitter), self.preset)
+
+
+def folds(study: Study) -> Iterator[Figure]:
+    """PHEME in 5 folds, also trained on Twitter15/16"""
+    trials = trained(splits.by_folds(study.pheme, study.twitter), study.preset)
+    predictions = predict(trials)
+    whole, first = measure(predictions), measure(at_replies(trials, 0))
+    yield Figure("Accuracy", whole["accuracy"])
+    yield Figure("Weighted F1", whole["weighted_f1"], 0.895)
+    yield Figure("Rumor F1", whole["rumor_f1"], 0.845)
+    yield Figure("AUC", whole["auc"])
+    yield Figure("Weighted F1 with no replies yet", first["weighted_f1"], 0.885)
+    anonymous = measure(predict(trials, without_authors))
+    yield Figure("Weighted F1 with authors removed", anonymous["weighted_f1"])
+    cases = {"at 0 replies": first, "at 20 replies": whole, "with authors removed": anonymous}
+    for name, figures in cases.items():
+        yield Figure(f"Calibration error {name}", figures["ece"], 0.03, lower_is_better=True)
+    english = [w.source.language == "en" for trial in trials for w in trial.test.windows]
+    yield Figure("English sources scored", predictions["probability"][english].notna().mean(), 1)
+    if rates := chatter(trials):
+        yield Figure("Chatter scored", rates["scored"], 0.85)
+        yield Figure("Chatter flagged, of that scored", rates["flagged"], 0.05, True)
+
+
+def events(study: Study) -> Iterator[Figure]:
+    """Each PHEME event held out in turn, also trained on the rest of Twitter15/16"""
+    predictions = predict(study.by_event)
+    pooled = measure(predictions)
+    yield Figure("Pooled macro-F1", pooled["macro_f1"], 0.73)
+    yield Figure("Pooled rumor F1", pooled["rumor_f1"], 0.65)
+    yield Figure("Pooled AUC", pooled["auc"])
+    yield Figure("Pooled calibration error", pooled["ece"])
+    for name, part in predictions.groupby("event"):
+        yield Figure(f"Macro-F1 on {name}", measure(part)["macro_f1"])
+    if rates := chatter(study.by_event):
+        yield Figure("Chatter flagged, of that scored", rates["flagged"])
+
+
+def grouped(study: Study) -> Iterator[Figure]:
+    """PHEME in 5 folds with near-duplicates kept together, also trained on Twitter15/16"""
+    parts = splits.by_folds(study.pheme, study.twitter, together=True)
+    figures = measure(predict(trained(parts, study.preset)))
+    yield Figure("Weighted F1", figures["weighted_f1"])
+    yield Figure("Rumor F1", figures["rumor_f1"])
+
+
+def twitter(study: Study) -> Iterator[Figure]:
+    """Twitter15/16 in 5 folds with near-duplicates kept together, also trained on PHEME"""
+    parts = splits.by_folds(study.twitter, study.pheme, together=True)
+    figures = measure(predict(trained(parts, study.preset)))
+    yield Figure("AUC", figures["auc"], 0.92)
+    yield Figure("Macro-F1", figures["macro_f1"])
+
+
+def transfer(study: Study) -> Iterator[Figure]:
+    """Trained on PHEME alone, tested on Twitter15/16 less the posts that they share"""
+    [trial] = trained(splits.across(study.pheme, Corpus(), study.twitter), study.preset)
+    predictions = predict([trial])
+    related = [
+        concerning(texts(trial.test), texts(event.test), texts(event.train))
+        for event in splits.by_events(study.pheme, Corpus())
+    ]
+    yield Figure("AUC", measure(predictions)["auc"])
+    yield Figure("Macro-F1", measure(predictions)["macro_f1"])
+    unrelated = measure(predictions[~np.any(related, axis=0)])
+    yield Figure("AUC without the posts that may concern a PHEME event", unrelated["auc"])
+
+
+def live(study: Study) -> Iterator[Figure]:
+    """Each event held out and played in time order: pooled macro-F1 of first verdicts"""
+
+    def played(reviewer: Reviewer) -> float:
+        seeds = range(1 if reviewer.share == 1 else DRAWS)
+        runs = [play(study.by_event, reviewer._replace(seed=seed)) for seed in seeds]
+        return float(np.mean([measure(run)["macro_f1"] for run in runs]))
+
+    alone = measure(at_replies(study.by_event, 0))["macro_f1"]
+    yield Figure("No labels", alone)
+    yield Figure(f"One in ten, 10 minutes late (mean of {DRAWS} draws)", played(Reviewer()), 0.79)
+    yield Figure("The same, with a tenth of them wrong", played(Reviewer(mistakes=0.1)), alone)
+    yield Figure("All, 10 minutes late", played(Reviewer(1)), 0.84)
+    yield Figure("The same, with a tenth of them wrong", played(Reviewer(1, mistakes=0.1)), alone)
+    yield Figure("All, 60 minutes late", played(Reviewer(1, timedelta(hours=1))))
+
+
+def reach(study: Study) -> Iterator[Figure]:
+    """One label, on each of 40 missed rumors of each held-out event"""
+    crossed, moved = [], []
+    for trial in study.by_event:
+        sources = [Window(window.source) for window in trial.test.windows]
+        missed = [
+            window.source
+            for window, verdict in zip(sources, score(sources, trial.model), strict=True)
+            if trial.test.labels[window.id] and verdict.label == "non-rumor"
+        ]
+        others = [Window(w.source) for w in study.pheme.windows if w.id not in trial.test.labels]
+        unrelated = [v for v in score(Random(0).sample(others, 1000), trial.model) if v.probability]
+        before = np.array([verdict.probability for verdict in unrelated])
+        for source in Random(0).sample(missed, min(40, len(missed))):
+            learner = Learner(trial.model)
+            learner.update({source.id: Example(source, Ruling("rumor", UNDATED))})
+            [verdict] = score([Window(_reworded(source))], trial.model, learner)
+            crossed.append(verdict.label == "rumor")
+            moved.append(abs(learner.adjust([v.text for v in unrelated], before) - before))
+    yield Figure("Rewordings that are then flagged", float(np.mean(crossed)))
+    for limit in (0.02, 0.001):
+        still = float(np.mean(np.array(moved) < limit))
+        yield Figure(f"Other events' posts that move by less than {limit}", still)
+
+
+def _reworded(source: Post) -> Post:
+    """A mechanical paraphrase: a third of the words go, and others come."""
+    kept = [word for index, word in enumerate(source.text.split()) if index % 3 != 2]
+    return Post("reworded", f"Just heard that {' '.join(kept)}, apparently", language="en")
+
+
+def retraining(study: Study) -> Iterator[Figure]:
+    """Retraining on the first 70% of a held-out event, with no base, scored on the rest"""
+    promoted, better, fooled = [], [], []
+    for trial in study.by_event:
+        windows = sorted(trial.test.windows, key=lambda window: reply_order(window.source))
+        earlier = windows[: int(0.7 * len(windows))]
+        truth = [trial.test.labels[window.id] for window in earlier]
+        decision = propose(trial.model, _rulings(earlier, truth))
+        promoted.append(decision.promote)
+        if decision.candidate:
+            later = splits.without(trial.test, Corpus(earlier))
+            losses = []
+            for name, model in {"current": trial.model, "candidate": decision.candidate}.items():
+                predictions = predict([Trial(name, model, later)]).dropna(subset="probability")
+                losses.append(log_loss(predictions["rumor"], predictions["probability"]))
+            verdict = "promoted" if decision.promote else "refused"
+            yield Figure(f"{trial.name}: the current model's log loss", losses[0])
+            yield Figure(f"{trial.name}: the candidate's ({verdict})", losses[1])
+            better += [losses[1] < losses[0]] * decision.promote
+        for seed in range(2):
+            shuffled = Random(seed).sample(truth, len(truth))
+            fooled.append(propose(trial.model, _rulings(earlier, shuffled)).promote)
+    yield Figure("Events where the candidate is promoted", float(np.mean(promoted)))
+    yield Figure("Promoted models that are better later", sum(better) / max(len(better), 1), 1)
+    yield Figure(f"Promotions in {len(fooled)} runs on shuffled labels", sum(fooled), 0, True)
+
+
+def _rulings(windows: list[Window], truth: list[bool]) -> list[tuple[Window, Ruling]]:
+    return [
+        (window, Ruling("rumor" if rumor else "non-rumor", window.source.created_at or UNDATED))
+        for window, rumor in zip(windows, truth, strict=True)
+    ]
+
+
+MEASURES: dict[str, Callable[[Study], Iterator[Figure]]] = {
+    run.__name__: run
+    for run in (folds, events, grouped, twitter, transfer, live, reach, retraining)
+}
+
+
+def verify(
+    data: Annotated[Path, typer.Argument(help="Holds pheme.tar.xz and twitter15-16.tar.xz.")],
+    names: Annotated[
+        list[str] | None, typer.Argument(help=f"Only these measures: {', '.join(MEASURES)}.")
+    ] = None,
+    preset: str = "default",
+) -> None:
+    """Print every accuracy figure beside its target. Exit with 1 if any is missed."""
+    if unknown := [name for name in names or () if name not in MEASURES]:
+        raise RumorwatchError(f"No measure is named {unknown[0]!r}. Try: {', '.join(MEASURES)}.")
+    study, missed = Study(data, preset), 0
+    for name in names or MEASURES:
+        print(f"{name}: {MEASURES[name].__doc__}", flush=True)
+        for figure in MEASURES[name](study):
+            print(figure, flush=True)
+            missed += figure.missed
+    print(f"Targets missed: {missed}.")
+    raise typer.Exit(1 if missed else 0)
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(verify)
+    except RumorwatchError as error:
+        sys.exit(str(error))
