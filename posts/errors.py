@@ -7,3 +7,7 @@ class RumorwatchError(Exception):
 
 class Unreadable(RumorwatchError):
     """One message cannot be read. It is rejected, and its neighbours are not affected."""
+
+
+class Outage(RumorwatchError):
+    """A service cannot be reached. A running worker waits for it to come back."""

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Author(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -34,6 +34,11 @@ class Post(Struct, frozen=True, omit_defaults=True, gc=False):
     language: str | None = None
     has_media: bool | None = None
     platform: str | None = None
+
+    def updated(self, edit: "Post") -> "Post":
+        """The edit, with whatever it leaves out taken from this version."""
+        stated = {name: value for name, value in structs.asdict(edit).items() if value is not None}
+        return structs.replace(self, **stated)
 
 
 class Deletion(Struct, frozen=True, gc=False):

@@ -7,7 +7,7 @@ were seen, and not on their order or on how often they came.
 from datetime import UTC, datetime
 from hashlib import blake2b
 
-from msgspec import Struct, json, structs
+from msgspec import Struct, json
 
 from posts.post import Deletion, Post
 
@@ -54,11 +54,15 @@ class Record(Struct, frozen=True, gc=False):
 
     @property
     def post(self) -> Post | None:
-        """The latest version, with whatever it leaves out taken from the earliest."""
         if self.earliest is None or self.latest is None or self.latest is self.earliest:
             return self.earliest
-        stated = {key: val for key, val in structs.asdict(self.latest).items() if val is not None}
-        return structs.replace(self.earliest, **stated)
+        return self.earliest.updated(self.latest)
+
+    @property
+    def author_id(self) -> str | None:
+        """The handle stands in where the platform gives no id."""
+        post = self.post
+        return (post.author.id or post.author.handle) if post and post.author else None
 
     @property
     def named(self) -> str | None:

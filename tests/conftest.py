@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from rumorwatch.local import Kafka, Postgres
+from tests.harness import Site, Stream
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -20,3 +23,29 @@ def shared_data():
 @pytest.fixture(scope="session")
 def pheme(shared_data):
     return shared_data / "pheme.tar.xz"
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    with Postgres(tmp_path_factory.mktemp("services")) as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def kafka(tmp_path_factory):
+    with Kafka(tmp_path_factory.mktemp("services")) as service:
+        yield service
+
+
+@pytest.fixture
+def site(postgres, tmp_path):
+    """Fresh tables, with no Kafka."""
+    with Site(postgres, tmp_path) as fresh:
+        yield fresh
+
+
+@pytest.fixture
+def stream(postgres, kafka, tmp_path):
+    """Fresh tables and topics. Its workers are real processes."""
+    with Stream(postgres, kafka, tmp_path) as fresh:
+        yield fresh

@@ -1,0 +1,84 @@
+"""The services that a demo runs on. They and their data are gone when it ends."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from signal import SIGKILL, SIGTERM
+from tempfile import TemporaryDirectory
+
+from models.model import Model
+from posts.errors import RumorwatchError
+from rumorwatch.local import Kafka, Postgres
+from rumorwatch.local.process import Process
+from store import outbox, registry, rescoring, schema
+from store.database import Database
+from streams import topics
+from streams.cluster import Cluster
+from streams.direct import DirectInlet
+from streams.producer import Producer
+from streams.replay import Inlet
+from streams.step import Step
+
+
+@dataclass(frozen=True)
+class Rig:
+    postgres: Postgres
+    database: Database
+    inlet: Inlet
+    cluster: Cluster | None = None
+    backlog: Callable[[], int] = lambda: 0  # how much that was sent is not yet finished
+
+
+@contextmanager
+def assembled(model: Model, with_kafka: bool) -> Iterator[Rig]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="rumorwatch-")))
+        print("Starting Postgres…", flush=True)
+        postgres = stack.enter_context(Postgres(folder))
+        database = Database(postgres.url)
+        stack.callback(database.close)
+        schema.upgrade(database)
+        registry.seed(database, model)
+        rig = Rig(postgres, database, DirectInlet(Step(database)))
+        yield _through_kafka(rig, folder, stack) if with_kafka else rig
+
+
+def _through_kafka(rig: Rig, folder: Path, stack: ExitStack) -> Rig:
+    print("Starting Kafka and a Faust worker…", flush=True)
+    cluster = Cluster(stack.enter_context(Kafka(folder)).address)
+    topics.create(cluster)
+    log = folder / "worker.log"
+    worker = start_worker(cluster, rig.postgres.url, log)
+    stack.callback(worker.end, SIGTERM)
+
+    def check_worker() -> None:
+        if not worker.running:
+            last_words = log.read_text().strip().rpartition("\n")[2]
+            raise RumorwatchError(f"the worker stopped: {last_words}")
+
+    def backlog() -> int:
+        check_worker()
+        unread = sum(topics.lag(cluster).values())
+        with rig.database.transaction() as connection:
+            return unread + (not rescoring.is_settled(connection)) + outbox.size(connection)
+
+    while backlog():  # the worker's first act is a pass over the empty tables
+        time.sleep(0.1)
+    inlet = stack.enter_context(Producer(cluster))
+    return replace(rig, inlet=inlet, cluster=cluster, backlog=backlog)
+
+
+def start_worker(cluster: Cluster, database_url: str, log: Path) -> Process:
+    # The user's own settings are left out: they name services that are not the demo's.
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("RUMORWATCH_") or name == "RUMORWATCH_ENCODER"
+    }
+    own = {"RUMORWATCH_KAFKA": cluster.address, "RUMORWATCH_DATABASE_URL": database_url}
+    command = [sys.executable, "-P", "-m", "rumorwatch", "worker"]
+    return Process("The worker", command, log, SIGKILL, env=inherited | own)

@@ -1,0 +1,41 @@
+"""Authors who asked to be forgotten. Only a hash of each one's id is kept."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+from sqlalchemy import Connection, exists, select
+from sqlalchemy.dialects.postgresql import insert
+
+from posts.record import Record
+from store.rows import among
+from store.tables import forgotten_authors, posts
+
+
+def block(connection: Connection, author_id: str) -> None:
+    statement = insert(forgotten_authors).values(id_hash=_hash(author_id))
+    connection.execute(statement.on_conflict_do_nothing())
+
+
+def blocked(connection: Connection, records: Iterable[Record]) -> list[str]:
+    """The ids of those posts that a forgotten author wrote."""
+    if not connection.scalar(select(exists().select_from(forgotten_authors))):
+        return []
+    hashes = {record.id: _hash(author) for record in records if (author := record.author_id)}
+    column = forgotten_authors.c.id_hash
+    found = set(connection.scalars(select(column).where(among(column, set(hashes.values())))))
+    return [id_ for id_, id_hash in hashes.items() if id_hash in found]
+
+
+def post_ids(connection: Connection, author_id: str) -> list[str]:
+    return list(connection.scalars(select(posts.c.id).where(posts.c.author_id == author_id)))
+
+
+def ids_of_handle(connection: Connection, handle: str) -> list[str]:
+    query = select(posts.c.author_id).where(
+        posts.c.content["author"]["handle"].as_string() == handle
+    )
+    return list(connection.scalars(query.distinct()))
+
+
+def _hash(author_id: str) -> str:
+    return sha256(author_id.encode()).hexdigest()

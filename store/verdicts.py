@@ -1,0 +1,63 @@
+"""Current verdicts and their history. The caller holds the conversations' locks."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import structs
+from sqlalchemy import Connection, delete, insert, select, update
+
+from models.verdict import Cause, Verdict
+from store import conversations, tables
+from store.rows import among, fetch, upserting
+from store.tables import history, verdicts
+
+
+def current(connection: Connection, ids: Collection[str]) -> dict[str, Verdict]:
+    query = select(verdicts).where(among(verdicts.c.conversation_id, ids))
+    return {verdict.conversation_id: verdict for verdict in fetch(connection, query, Verdict)}
+
+
+def latest(connection: Connection, limit: int | None) -> list[Verdict]:
+    """The last to change, oldest first."""
+    query = select(verdicts).order_by(verdicts.c.updated_at.desc()).limit(limit)
+    return sorted(fetch(connection, query, Verdict), key=lambda verdict: verdict.updated_at)
+
+
+def revise(connection: Connection, scored: Sequence[Verdict], cause: Cause) -> int:
+    """Stores those that say something new as their conversations' next revisions."""
+    before = current(connection, [verdict.conversation_id for verdict in scored])
+    news = {
+        verdict.conversation_id: verdict
+        for verdict in scored
+        if not verdict.repeats(before.get(verdict.conversation_id))
+    }
+    if not news:
+        return 0
+    revisions = {id_: n + 1 for id_, n in conversations.revisions(connection, news).items()}
+    rows = [
+        structs.replace(
+            verdict,
+            revision=revisions[id_],
+            previous_label=before[id_].label if id_ in before else None,
+            cause=cause,
+        )
+        for id_, verdict in news.items()
+    ]
+    kept = history.c.keys()
+    written = upserting(verdicts, verdicts.c.keys(), rows).returning(*verdicts.c[tuple(kept)]).cte()
+    connection.execute(insert(history).from_select(kept, select(written)))
+    conversations.set_revisions(connection, revisions)
+    return len(rows)
+
+
+def retract(connection: Connection, ids: Collection[str]) -> list[str]:
+    """Removes verdicts and their history, as a revision that the topic gets as a null."""
+    if not ids:
+        return []
+    connection.execute(delete(history).where(among(history.c.conversation_id, ids)))
+    removal = delete(verdicts).where(among(verdicts.c.conversation_id, ids))
+    removed = list(connection.scalars(removal.returning(verdicts.c.conversation_id)))
+    table = tables.conversations
+    connection.execute(
+        update(table).where(among(table.c.id, removed)).values(revision=table.c.revision + 1)
+    )
+    return removed

@@ -1,0 +1,71 @@
+"""Whole batches from Kafka, and offsets that are committed only when asked.
+
+Faust's own consumer acknowledges an event even when its agent fails, and hands events over one at
+a time. So the agents are fed from here.
+"""
+
+import logging
+from collections.abc import Sequence
+from typing import Self
+
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.errors import KafkaError
+
+from posts.errors import Outage
+from streams.cluster import Cluster
+from streams.message import Message
+
+log = logging.getLogger(__name__)
+
+
+class Feed:
+    def __init__(self, cluster: Cluster, group: str, topics: Sequence[str], size: int) -> None:
+        self._cluster = cluster
+        self._size = size
+        self._uncommitted: dict[TopicPartition, int] = {}
+        self._consumer = AIOKafkaConsumer(
+            *topics,
+            bootstrap_servers=cluster.servers,
+            group_id=group,
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            isolation_level="read_committed",
+            fetch_max_wait_ms=20,  # or an idle partition holds back a busy one on the same broker
+            max_partition_fetch_bytes=4 * 2**20,
+            session_timeout_ms=10_000,  # how long a killed worker's partitions wait
+            heartbeat_interval_ms=1_000,
+            metadata_max_age_ms=30_000,
+        )
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._consumer.start()
+        except KafkaError as error:
+            await self._consumer.stop()
+            raise Outage(f"cannot use Kafka at {self._cluster.address}: {error}") from None
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._consumer.stop()
+
+    async def next_batch(self) -> list[Message]:
+        """Empty if nothing came for a moment."""
+        fetched = await self._consumer.getmany(timeout_ms=500, max_records=self._size)
+        return [
+            Message(r.topic, r.partition, r.offset, r.timestamp / 1000, r.value, r.key, r.headers)
+            for records in fetched.values()
+            for r in records
+        ]
+
+    async def commit(self, batch: Sequence[Message]) -> None:
+        """A commit that fails is tried again with the next. At worst a batch is read twice."""
+        ends = {(message.topic, message.partition): message.offset + 1 for message in batch}
+        due = self._uncommitted | {TopicPartition(*key): end for key, end in ends.items()}
+        ours = self._consumer.assignment()
+        self._uncommitted = {partition: end for partition, end in due.items() if partition in ours}
+        try:
+            if self._uncommitted:
+                await self._consumer.commit(self._uncommitted)
+            self._uncommitted = {}
+        except KafkaError as error:
+            log.info("offsets are not committed yet: %s", type(error).__name__)

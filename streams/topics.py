@@ -1,0 +1,80 @@
+"""Creating the topics, and measuring how far the workers are behind."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+
+from kafka import KafkaAdminClient, TopicPartition
+from kafka.admin import OffsetSpec
+
+from posts.errors import RumorwatchError
+from streams.cluster import CONNECT_TIMEOUT_MS, Cluster
+from streams.message import MAX_VALUE_BYTES
+
+MAX_RECORD_BYTES = MAX_VALUE_BYTES + 100_000  # with room for a key and headers
+
+_DAY_MS = 24 * 60 * 60 * 1000
+_COMMON = {"max.message.bytes": str(MAX_RECORD_BYTES), "segment.ms": str(_DAY_MS)}
+# Both are finite, so that the bytes of a deleted post leave Kafka too.
+_EXPIRING = _COMMON | {"cleanup.policy": "delete", "retention.ms": str(7 * _DAY_MS)}
+_COMPACTED = _COMMON | {"cleanup.policy": "compact", "max.compaction.lag.ms": str(7 * _DAY_MS)}
+
+
+def create(cluster: Cluster, partitions: int = 6) -> list[str]:
+    """Creates those that are missing, and returns their names."""
+    wanted = {
+        **dict.fromkeys(cluster.inputs, (partitions, _EXPIRING)),
+        cluster.verdicts: (partitions, _COMPACTED),
+        cluster.labels: (1, _EXPIRING),
+        cluster.rejected: (1, _EXPIRING),
+    }
+    with admin(cluster) as client:
+        existing = client.list_topics()
+        copies = min(3, len(client.describe_cluster()["brokers"]))
+        missing = {
+            name: {"num_partitions": count, "replication_factor": copies, "configs": configs}
+            for name, (count, configs) in wanted.items()
+            if name not in existing
+        }
+        if missing:
+            client.create_topics(missing, wait_for_metadata=True)
+    return list(missing)
+
+
+def require(cluster: Cluster, names: Collection[str]) -> None:
+    with admin(cluster) as client:
+        _require(client, names)
+
+
+def lag(cluster: Cluster) -> dict[str, int]:
+    """For each topic that the workers read, how many of its messages they have not finished."""
+    groups = {cluster.posts_group: cluster.inputs, cluster.labels_group: (cluster.labels,)}
+    behind = {}
+    with admin(cluster) as client:
+        for group, names in groups.items():
+            _require(client, names)
+            done = client.list_group_offsets(group)[group]
+            for topic in client.describe_topics(list(names)):
+                name = topic["name"]
+                parts = [TopicPartition(name, p["partition_index"]) for p in topic["partitions"]]
+                starts = client.list_partition_offsets(dict.fromkeys(parts, OffsetSpec.EARLIEST))
+                ends = client.list_partition_offsets(dict.fromkeys(parts, OffsetSpec.LATEST))
+                behind[name] = sum(
+                    ends[p].offset - max(starts[p].offset, done[p].offset if p in done else 0)
+                    for p in parts
+                )
+    return behind
+
+
+def _require(client: KafkaAdminClient, names: Collection[str]) -> None:
+    if missing := sorted(set(names) - set(client.list_topics())):
+        raise RumorwatchError(f"Kafka has no topic {', '.join(missing)}: run `rumorwatch migrate`")
+
+
+@contextmanager
+def admin(cluster: Cluster) -> Iterator[KafkaAdminClient]:
+    with cluster.explained():
+        client = KafkaAdminClient(
+            bootstrap_servers=cluster.servers, bootstrap_timeout_ms=CONNECT_TIMEOUT_MS
+        )
+        with closing(client):
+            yield client
