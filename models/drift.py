@@ -12,6 +12,7 @@ from models.stacker import sigmoid
 
 VARIANCE = 20.0  # of the prior on a post's shift, in log-odds
 FULL_SUPPORT = 3  # labels that must share a run before its prior is that wide
+WARM_UP = 20  # with fewer labels in all, the prior is narrower in proportion
 RECENT = 200  # an event moves on, so about this many of the newest labels count for more
 OLD_WEIGHT = 0.3
 DEAD_ZONE = 0.3  # a smaller shift comes from a chance likeness, and is dropped
@@ -30,7 +31,8 @@ class Drift:
         shared = np.flatnonzero(support > 1)
         self._weights = np.zeros(BUCKETS)
         if shared.size:
-            scale = np.sqrt(VARIANCE * np.minimum((support[shared] - 1) / (FULL_SUPPORT - 1), 1))
+            variance = VARIANCE * min(len(claims) / WARM_UP, 1)
+            scale = np.sqrt(variance * np.minimum((support[shared] - 1) / (FULL_SUPPORT - 1), 1))
             inputs = runs[:, shared]
             inputs.data *= scale[inputs.indices]
             importance = OLD_WEIGHT + np.exp(-np.arange(len(claims)) / RECENT)

@@ -10,6 +10,8 @@ from msgspec import json
 from typer import Argument, Option
 
 from posts.errors import RumorwatchError
+from rumorwatch.commands.arguments import AsJson
+from rumorwatch.settings import duration
 
 if TYPE_CHECKING:
     from models.evaluation.report import Report
@@ -51,13 +53,19 @@ def evaluate(
         float | None, Option(help="live: the share of posts labelled.", show_default="0.1")
     ] = None,
     label_delay: Annotated[
-        str | None, Option(help="live: how long a label takes.", show_default="10m")
+        timedelta | None,
+        Option(
+            parser=duration,
+            metavar="TIME",
+            help="live: how long a label takes.",
+            show_default="10m",
+        ),
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes every random choice.")] = 0,
     out: Annotated[
         Path | None, Option(help="A folder for the figures, the predictions and the plots.")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Measure a preset, or a trained model, on posts that it has not seen."""
     live = protocol is Protocol.LIVE
@@ -82,7 +90,8 @@ def evaluate(
     from models.training import preset_members
 
     # What can be checked without the data is checked before the long work.
-    reviewer = Reviewer(share, _duration(label_delay or "10m"), seed=seed) if live else None
+    delay = Reviewer().delay if label_delay is None else label_delay
+    reviewer = Reviewer(share, delay, seed=seed) if live else None
     preset = preset or "default"
     for name in filter(None, (preset, compare)):
         preset_members(name)
@@ -129,15 +138,6 @@ def evaluate(
 def _one_of(options: dict[str, Any]) -> None:
     if len(names := [name for name, value in options.items() if value]) > 1:
         raise RumorwatchError(f"{names[0]} and {names[1]} cannot be used together.")
-
-
-def _duration(text: str) -> timedelta:
-    units = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
-    if text == "0":
-        return timedelta(0)
-    if text[-1] not in units or not text[:-1].isdecimal() or len(text) > 6:
-        raise RumorwatchError(f"--label-delay must look like 30s, 10m or 1h, not {text!r}.")
-    return timedelta(**{units[text[-1]]: int(text[:-1])})
 
 
 def _prepare(folder: Path) -> None:
