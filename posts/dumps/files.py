@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from posts.dumps import tar
 from posts.errors import RumorwatchError
 
 if sys.version_info >= (3, 14):
@@ -37,6 +38,7 @@ _CODECS: dict[bytes, Callable[[Any], Any]] = {
 }
 _PACKED = (".gz", ".bz2", ".xz", ".zst", ".tgz", ".tbz", ".tbz2", ".txz", ".tar", ".zip")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+_BAR: dict[str, Any] = {"disable": None, "leave": False, "delay": 0.5}
 _DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
@@ -47,13 +49,15 @@ _DAMAGE = (
     zstd.ZstdError,
 )
 
+Opener = Callable[[], io.BufferedIOBase]
+
 
 class File(NamedTuple):
     """`open` works once, and only until the next file is asked for."""
 
     parts: tuple[str, ...]  # its whole path, as if every archive were a folder
     origin: str
-    open: Callable[[], io.BufferedIOBase]
+    open: Opener
     named: bool = False  # the user pointed at this very file
     head: bytes = b""  # its first bytes, where it is named or was compressed
 
@@ -79,7 +83,7 @@ def walk(path: Path) -> Iterator[File]:
     """Every file at or under `path`, less the hidden ones."""
     parts = path.resolve().parts
     if path.is_dir():
-        found = list(_folder(str(path), parts))
+        found = list(_folder(str(path), parts, {path.resolve()}))
         for file in tqdm(found, f"Reading {parts[-1]}", unit=" files", **_BAR):
             if file.suffix in _PACKED:
                 yield from _unpacked(file, _Allowance.of(Path(file.origin)))
@@ -94,9 +98,6 @@ def walk(path: Path) -> Iterator[File]:
         ) as bar:
             file = File(parts, str(path), lambda: _metered(path.open("rb"), bar.update), named=True)
             yield from _unpacked(file, _Allowance.of(path))
-
-
-_BAR: dict[str, Any] = {"disable": None, "leave": False, "delay": 0.5}
 
 
 @contextmanager
@@ -117,19 +118,22 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _folder(folder: str, parts: tuple[str, ...]) -> Iterator[File]:
+def _folder(folder: str, parts: tuple[str, ...], seen: set[Path]) -> Iterator[File]:
     for item in sorted(os.scandir(folder), key=lambda item: item.name):
         if _is_hidden(item.name):
             continue
-        if item.is_dir():
-            if not (item.is_symlink() and Path(folder).resolve().is_relative_to(_target(item))):
-                yield from _folder(item.path, (*parts, item.name))
-        elif item.is_file():
-            yield File((*parts, item.name), item.path, partial(open, item.path, "rb"))
+        if item.is_file():
+            yield File((*parts, item.name), item.path, partial(_open, item.path))
+        elif item.is_dir():
+            if item.is_symlink():  # links may lead in a circle
+                if (target := Path(item.path).resolve()) in seen:
+                    continue
+                seen.add(target)
+            yield from _folder(item.path, (*parts, item.name), seen)
 
 
-def _target(link: os.DirEntry[str]) -> Path:
-    return Path(link.path).resolve()
+def _open(path: str) -> io.BufferedReader:
+    return io.BufferedReader(io.FileIO(path))
 
 
 @dataclass
@@ -165,15 +169,17 @@ def _unpacked(file: File, allowance: _Allowance, depth: int = 0) -> Iterator[Fil
             yield from _unpacked(inner, allowance, depth + 1)
             return
         if head.startswith(b"PK\x03\x04"):
-            members = _zip(stream, allowance)
-        elif head[257:262] == b"ustar":
+            # A zip file's index is at its end, so one that is not on disk is held in memory.
+            on_disk = depth == 0 and allowance.path.is_file()
+            members = _zip(allowance.path if on_disk else io.BytesIO(stream.read()), allowance)
+        elif tar.is_tar(head):
             members = _tar(stream)
         else:
             yield bare._replace(open=lambda: stream, head=head)
             return
         for inside, opener in members:
             parts = [part for part in inside.replace("\\", "/").split("/") if part.strip(".")]
-            if not any(map(_is_hidden, parts)):
+            if parts and not any(map(_is_hidden, parts)):
                 member = File((*bare.parts, *parts), f"{file.origin}/{inside}", opener)
                 if member.suffix in _PACKED:
                     yield from _unpacked(member, allowance, depth + 1)
@@ -181,19 +187,16 @@ def _unpacked(file: File, allowance: _Allowance, depth: int = 0) -> Iterator[Fil
                     yield member
 
 
-def _tar(stream: io.BufferedReader) -> Iterator[tuple[str, Callable[[], Any]]]:
-    def opened(member: tarfile.TarInfo) -> io.BufferedReader:
-        return _metered(archive.extractfile(member))
-
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
-        for member in archive:
-            if member.isfile() and not member.issparse():
-                yield member.name, partial(opened, member)
+def _tar(stream: io.BufferedReader) -> Iterator[tuple[str, Opener]]:
+    for name, content in tar.members(stream):
+        yield name, partial(_itself, content)
 
 
-def _zip(
-    stream: io.BufferedReader, allowance: _Allowance
-) -> Iterator[tuple[str, Callable[[], Any]]]:
+def _itself(stream: io.BufferedIOBase) -> io.BufferedIOBase:
+    return stream
+
+
+def _zip(source: Path | io.BytesIO, allowance: _Allowance) -> Iterator[tuple[str, Opener]]:
     def opened(member: zipfile.ZipInfo) -> io.BufferedReader:
         try:
             return _metered(archive.open(member), allowance.spend)
@@ -201,8 +204,8 @@ def _zip(
             cause = "it needs a password" if member.flag_bits & 1 else error
             raise RumorwatchError(f"cannot read {allowance.path}: {cause}") from None
 
-    with zipfile.ZipFile(io.BytesIO(stream.read())) as archive:
-        for member in archive.infolist():
+    with zipfile.ZipFile(source) as archive:
+        for member in tqdm(archive.infolist(), "Unzipping", unit=" files", **_BAR):
             if not member.is_dir():
                 yield member.filename, partial(opened, member)
 

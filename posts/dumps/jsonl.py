@@ -1,5 +1,6 @@
 """JSON Lines, and JSON files that hold one message or an array of them."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,8 +16,13 @@ from posts.payload import screened
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 
+# Python writes a missing number as NaN, which is not JSON. Strings are matched to be stepped over.
+_NAN = re.compile(rb'("(?:[^"\\]|\\.)*+"?)|\bNaN\b')
+
 _array_or_object = json.Decoder(list[Raw] | dict[str, Raw]).decode
 _object = json.Decoder(dict[str, Raw]).decode
+
+Line = tuple[int, bytes]
 
 
 class Json(Format):
@@ -26,8 +32,9 @@ class Json(Format):
     def read(self, file: File) -> Iterator[Entry]:
         origin = file.origin
         try:
-            for origin, payload in values(file):
-                yield _entry(payload, origin)
+            for entry in values(file):
+                origin = entry.origin
+                yield _labelled(entry)
         except EOFError:  # a collector that is killed leaves its gzip file unfinished
             yield Entry(b"", origin=f"after {origin}", fault="the compressed file is cut off")
 
@@ -38,46 +45,52 @@ def is_json(file: File) -> bool:
     return file.suffix in SUFFIXES
 
 
-def values(file: File) -> Iterator[tuple[str, bytes]]:
-    """Each JSON value and its origin. Content decides, for many a `.json` file holds lines."""
+def values(file: File) -> Iterator[Entry]:
+    """Each JSON value. Content decides, for many a `.json` file holds lines."""
     with file.open() as stream:
         lines = _lines(stream)
-        first = next(lines, None)
-        if first is None:
+        if (first := next(lines, None)) is None:
             return
-        numbered: Iterable[tuple[int, bytes]] = chain([first], lines)
         if first[1].startswith((b"{", b"[")) and not _is_whole(first[1]):
-            numbered = list(numbered)
-            if (items := _document(file, [line for _, line in numbered])) is not None:
-                yield from items
-                return
-        for number, line in numbered:
-            yield f"{file.origin}, line {number}", line
+            yield from _document(file, [first, *lines])
+        else:
+            yield from _by_line(file, chain([first], lines))
 
 
-def _lines(stream: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+def _lines(stream: Iterable[bytes]) -> Iterator[Line]:
     for number, line in enumerate(chain.from_iterable(map(bytes.splitlines, stream)), 1):
+        if b"NaN" in line:
+            line = _NAN.sub(lambda match: match[1] or b"null", line)
         if line := line.removeprefix(BOM_UTF8).strip():
             yield number, line
+
+
+def _by_line(file: File, lines: Iterable[Line]) -> Iterator[Entry]:
+    return (Entry(line, origin=f"{file.origin}, line {number}") for number, line in lines)
 
 
 def _is_whole(line: bytes) -> bool:
     return line.startswith(b"{") and line.endswith(b"}")
 
 
-def _document(file: File, lines: list[bytes]) -> list[tuple[str, bytes]] | None:
-    """The values in one JSON text, or `None` for JSON Lines whose first line is bad."""
-    text = b"\n".join(lines)
+def _document(file: File, lines: list[Line]) -> Iterable[Entry]:
+    text = b"\n".join(line for _, line in lines)
     try:
         document = _array_or_object(text)
-    except (DecodeError, RecursionError, UnicodeDecodeError):
-        return None if any(map(_is_whole, lines)) else [(file.origin, text)]
+    except (DecodeError, RecursionError, UnicodeDecodeError) as error:
+        # JSON Lines with a bad first line, or a damaged array with an item on each line.
+        items = [(n, line.removesuffix(b",")) for n, line in lines if line not in (b"[", b"]")]
+        if any(_is_whole(line) for _, line in items):
+            return _by_line(file, items)
+        return [Entry(text, origin=file.origin, fault=f"it is not JSON: {error}")]
     if isinstance(document, dict):
-        return [(file.origin, text)]
-    return [(f"{file.origin}, item {n}", bytes(item)) for n, item in enumerate(document, 1)]
+        return [Entry(text, origin=file.origin)]
+    origin = f"{file.origin}, item"
+    return (Entry(bytes(item), origin=f"{origin} {n}") for n, item in enumerate(document, 1))
 
 
-def _entry(payload: bytes, origin: str) -> Entry:
+def _labelled(entry: Entry) -> Entry:
+    payload, origin = entry.payload, entry.origin
     label = event = None
     if b'"label"' in payload or b'"event"' in payload:
         with suppress(Unreadable, DecodeError, UnicodeDecodeError):  # decoding will reject it
@@ -89,4 +102,4 @@ def _entry(payload: bytes, origin: str) -> Entry:
     except RumorwatchError as error:
         raise RumorwatchError(f"{origin}: {error}") from None
     name = event_name(str(event)) if isinstance(event, str | int) else None
-    return Entry(payload, None, rumor, name, origin)
+    return entry._replace(label=rumor, event=name)

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -66,6 +67,7 @@ def read_table(path: Path | str, *required: Column) -> list[Row]:
 
 
 def rows(file: File, *required: Column) -> list[Row]:
+    table: Iterable[Row]
     if file.suffix in (".parquet", ".pq") or file.head.startswith(b"PAR1"):
         table = _parquet(file, required)
     elif jsonl.is_json(file):
@@ -97,11 +99,16 @@ def _check(file: File, names: Sequence[str], required: Sequence[Column]) -> None
             raise RumorwatchError(f"{file.origin} has two columns named `{name}`: keep one")
 
 
+def _tidy(cell: str) -> str:
+    """With accents composed, however they were typed, and with no NUL for Postgres to refuse."""
+    return unicodedata.normalize("NFC", cell).replace("\0", "\ufffd").strip()
+
+
 def _cells(record: dict[str, Any]) -> dict[str, str]:
     def text(value: Any) -> str:
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return ""
-        return value.decode(errors="replace") if isinstance(value, bytes) else str(value).strip()
+        return _tidy(value.decode(errors="replace") if isinstance(value, bytes) else str(value))
 
     return {name: text(value) for name, value in record.items()}
 
@@ -125,9 +132,12 @@ def _parquet(file: File, required: Sequence[Column]) -> Iterator[Row]:
 
 def _json(file: File, required: Sequence[Column]) -> list[Row]:
     table = []
-    for origin, payload in jsonl.values(file):
+    for value in jsonl.values(file):
+        origin = value.origin
+        if value.fault:
+            raise RumorwatchError(f"{origin}: {value.fault}")
         with Row({}, origin).blamed(), explained():
-            record = json.decode(screened(payload), type=dict[str, Any])
+            record = json.decode(screened(value.payload), type=dict[str, Any])
         table.append(Row(_cells({_name(key): value for key, value in record.items()}), origin))
     if table:
         _check(file, list(dict.fromkeys(name for row in table for name in row.cells)), required)
@@ -147,7 +157,7 @@ def _separated(file: File, required: Sequence[Column]) -> Iterator[Row]:
         fault = None
         if any(cell.strip() for cell in cells[len(names) :]):
             fault = f"it has more cells than the header: put quotes around text with {separator!r}"
-        named = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
+        named = {name: _tidy(cell) for name, cell in zip(names, cells, strict=False)}
         yield Row(named, f"{file.origin}, line {number}", fault)
 
 

@@ -30,9 +30,9 @@ def is_rumor(cell: str) -> bool | None:
     if is_missing(cell):
         return None
     word = folded(cell)
-    if re.fullmatch(r"rumou?rs?|1([.,]0+)?", word):
+    if re.fullmatch(r"rumou?rs?|1([.,]0+)?(e\+0+)?", word):
         return True
-    if re.fullmatch(r"(non|not|no)[\W_]*(a )?rumou?rs?|0([.,]0+)?", word):
+    if re.fullmatch(r"(non|not|no)[\W_]*(a )?rumou?rs?|0([.,]0+)?(e\+0+)?", word):
         return False
     if word in ("true", "false"):
         raise RumorwatchError(

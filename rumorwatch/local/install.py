@@ -50,7 +50,7 @@ def environment(title: str, package: str, version: str) -> Path:
                 records,
                 folder,
                 cache_dir=scratch / "packages",
-                reporter=_Progress(bar),
+                reporter=_Progress(bar),  # type: ignore[abstract]  # the other steps default to nothing
                 alternative_target_prefix=target,
             )
 
