@@ -66,7 +66,7 @@ def files(title: str, name: str, spec: str, sha256: str, paths: Sequence[str]) -
         [found] = await gateway.query(CHANNELS, ["noarch"], [spec], recursive=False)
         if not found:
             raise LookupError(f"it has no {spec}")
-        package = scratch / "package.conda"
+        package = scratch / found[0].file_name
         with _announce(title, found[:1], target) as bar, package.open("wb") as output:
             download = _Download(output.write, bar)
             await download_to_writer(Client.default_client(), found[0].url, download)
