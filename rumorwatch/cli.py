@@ -61,7 +61,7 @@ def main() -> None:
 
 
 def _set_up_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.basicConfig(format="%(asctime)s [%(process)d] %(levelname)s %(message)s")
     for ours in ("rumorwatch", "streams"):
         logging.getLogger(ours).setLevel(logging.INFO)
     # The clients log every failed attempt. We report the outage once.

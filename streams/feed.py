@@ -5,10 +5,10 @@ a time. So the agents are fed from here.
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Self
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 
 from posts.errors import Outage
@@ -18,13 +18,23 @@ from streams.message import Message
 log = logging.getLogger(__name__)
 
 
+class _Announcer(ConsumerRebalanceListener):
+    def __init__(self, group: str) -> None:
+        self._group = group
+
+    def on_partitions_revoked(self, revoked: Collection[TopicPartition]) -> None:
+        """A batch in hand is finished all the same: two workers may safely apply one message."""
+
+    def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
+        log.info("serving %d partitions of group %s", len(assigned), self._group)
+
+
 class Feed:
     def __init__(self, cluster: Cluster, group: str, topics: Sequence[str], size: int) -> None:
         self._cluster = cluster
         self._size = size
         self._uncommitted: dict[TopicPartition, int] = {}
         self._consumer = AIOKafkaConsumer(
-            *topics,
             bootstrap_servers=cluster.servers,
             group_id=group,
             enable_auto_commit=False,
@@ -36,6 +46,7 @@ class Feed:
             heartbeat_interval_ms=1_000,
             metadata_max_age_ms=30_000,
         )
+        self._consumer.subscribe(topics, listener=_Announcer(group))
 
     async def __aenter__(self) -> Self:
         try:

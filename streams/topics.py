@@ -27,7 +27,7 @@ def create(cluster: Cluster, partitions: int = 6) -> list[str]:
         cluster.labels: (1, _EXPIRING),
         cluster.rejected: (1, _EXPIRING),
     }
-    with admin(cluster) as client:
+    with _admin(cluster) as client:
         existing = client.list_topics()
         copies = min(3, len(client.describe_cluster()["brokers"]))
         missing = {
@@ -41,7 +41,7 @@ def create(cluster: Cluster, partitions: int = 6) -> list[str]:
 
 
 def require(cluster: Cluster, names: Collection[str]) -> None:
-    with admin(cluster) as client:
+    with _admin(cluster) as client:
         _require(client, names)
 
 
@@ -49,7 +49,7 @@ def lag(cluster: Cluster) -> dict[str, int]:
     """For each topic that the workers read, how many of its messages they have not finished."""
     groups = {cluster.posts_group: cluster.inputs, cluster.labels_group: (cluster.labels,)}
     behind = {}
-    with admin(cluster) as client:
+    with _admin(cluster) as client:
         for group, names in groups.items():
             _require(client, names)
             done = client.list_group_offsets(group)[group]
@@ -71,7 +71,7 @@ def _require(client: KafkaAdminClient, names: Collection[str]) -> None:
 
 
 @contextmanager
-def admin(cluster: Cluster) -> Iterator[KafkaAdminClient]:
+def _admin(cluster: Cluster) -> Iterator[KafkaAdminClient]:
     with cluster.explained():
         client = KafkaAdminClient(
             bootstrap_servers=cluster.servers, bootstrap_timeout_ms=CONNECT_TIMEOUT_MS

@@ -35,6 +35,7 @@ class _AgentsOnly(BootStrategy):
 
 class _App(faust.App):
     BootStrategy = _AgentsOnly
+    producer_only = True  # Faust's name for an app that waits for no table to recover
 
     async def on_first_start(self) -> None:
         """Faust would make folders for tables here. The state is in Postgres."""
@@ -60,7 +61,8 @@ class _Worker:
     async def serve(self, cluster: Cluster, batch_size: int) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._stopping.set)
-        app = _App(cluster.posts_group, producer_only=True, web_enabled=False)
+        brokers = [f"kafka://{server}" for server in cluster.servers]
+        app = _App(cluster.posts_group, broker=brokers, web_enabled=False)
         async with (
             Feed(cluster, cluster.posts_group, cluster.inputs, batch_size) as posts,
             Feed(cluster, cluster.labels_group, [cluster.labels], batch_size) as labels,
@@ -71,7 +73,6 @@ class _Worker:
             )
             await app.start()
             app.flow_control.resume()
-            log.info("reading %s", ", ".join((*cluster.inputs, cluster.labels)))
             await asyncio.gather(*map(self._until_stopped, (*feeders, self._tend)))
             await app.stop()
         if self._failure:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -24,6 +25,7 @@ from streams.direct import DirectInlet
 from streams.producer import Producer
 from streams.step import Step
 
+PARTITIONS = 4
 PROGRAM = [sys.executable, "-P", "-m", "rumorwatch"]
 
 
@@ -133,7 +135,7 @@ class Stream(Site):
         self.log = folder / "workers.log"
 
     def __enter__(self):
-        self.run("migrate", "--partitions", 4)
+        self.run("migrate", "--partitions", PARTITIONS)
         return self
 
     def __exit__(self, *_):
@@ -171,15 +173,15 @@ class Stream(Site):
         assert worker.wait(60) == 0, self.log.read_text()
         self.workers.remove(worker)
 
-    def await_members(self, count):
-        """Until that many workers share the partitions."""
-        with topics.admin(self.cluster) as admin:
+    def await_rebalance(self):
+        """Until all the workers share the partitions."""
 
-            def settled():
-                group = admin.describe_groups([self.name])[self.name]
-                return group["group_state"] == "Stable" and len(group["members"]) == count
+        def shares():
+            line = rf"\[(\d+)\] INFO serving (\d+) partitions of group {self.name}\n"
+            latest = dict(re.findall(line, self.log.read_text()))
+            return [int(latest.get(str(worker.pid), 0)) for worker in self.workers]
 
-            eventually(lambda: self._alive() and settled())
+        self.until(lambda: all(shares()) and sum(shares()) == 2 * PARTITIONS)
 
     def drain(self):
         def drained():
@@ -188,7 +190,7 @@ class Stream(Site):
             with self.database.transaction() as connection:
                 return rescoring.is_settled(connection) and not outbox.size(connection)
 
-        eventually(lambda: self._alive() and drained())
+        self.until(drained)
 
     def read(self, topic):
         with closing(KafkaConsumer(bootstrap_servers=self.kafka.address)) as consumer:
@@ -209,6 +211,11 @@ class Stream(Site):
     def assert_topic_agrees(self):
         assert {k: v for k, v in self.last_messages().items() if v} == self.rows()
 
-    def _alive(self):
-        assert all(worker.poll() is None for worker in self.workers), self.log.read_text()
-        return True
+    def until(self, condition):
+        """Fails at once if a worker dies."""
+
+        def met():
+            assert all(worker.poll() is None for worker in self.workers), self.log.read_text()
+            return condition()
+
+        eventually(met)

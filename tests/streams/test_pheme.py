@@ -5,7 +5,7 @@ import pytest
 from posts import dumps
 from posts.decode import decode
 from tests.fiction import shuffled_with_repeats
-from tests.harness import assert_agree, eventually, scored
+from tests.harness import assert_agree, scored
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def test_shuffled_and_repeated_on_two_topics_with_two_workers_and_a_kill(stream,
         stream.inlet.post(payload, thread, thread, topic)
     stream.inlet.flush()
     doomed, _ = stream.start_worker(), stream.start_worker()
-    stream.await_members(2)
-    eventually(lambda: stream.sql("SELECT count(*) > 40000 FROM posts") == [(True,)])
+    stream.await_rebalance()
+    stream.until(lambda: stream.sql("SELECT count(*) > 40000 FROM posts") == [(True,)])
     stream.kill(doomed)
     assert sum(stream.status()["lag"].values()) > 0
     stream.drain()

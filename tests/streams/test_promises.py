@@ -10,7 +10,7 @@ import psutil
 from sqlalchemy import make_url
 
 from tests.fiction import deletion, event, post, reply, shuffled_with_repeats
-from tests.harness import PROGRAM, assert_agree, eventually, scored, write_lines
+from tests.harness import PROGRAM, assert_agree, scored, write_lines
 
 
 def expected(stream, messages):
@@ -25,7 +25,7 @@ def test_promise_1_stream_equals_batch(stream):
     messages = shuffled_with_repeats(event(60))
     stream.start_worker("--batch-size", 7)
     stream.start_worker("--batch-size", 100)
-    stream.await_members(2)
+    stream.await_rebalance()
     stream.send(*messages[0::3])
     stream.send(*messages[1::3], key="one partition for all")
     stream.send(*messages[2::3], topic=stream.replies_topic)
@@ -40,7 +40,7 @@ def test_promise_2_nothing_is_lost(stream):
     def midway(part):
         before = counted(stream)
         stream.send(*part)
-        eventually(lambda: counted(stream) > before)
+        stream.until(lambda: counted(stream) > before)
 
     doomed = stream.start_worker("--batch-size", 5)
     midway(parts[0])
@@ -48,7 +48,7 @@ def test_promise_2_nothing_is_lost(stream):
     stream.start_worker("--batch-size", 5)
     midway(parts[1])
     stream.postgres.kill()
-    eventually(lambda: "cannot use Postgres" in stream.log.read_text())
+    stream.until(lambda: "cannot use Postgres" in stream.log.read_text())
     stream.postgres.start()
     midway(parts[2])
     stream.kafka.kill()
@@ -65,9 +65,9 @@ def test_promise_3_the_topic_agrees_with_the_table(stream):
     messages = shuffled_with_repeats(event(40))
     frozen = stream.start_worker("--batch-size", 3)
     stream.start_worker("--batch-size", 3)
-    stream.await_members(2)
+    stream.await_rebalance()
     stream.send(*messages)
-    eventually(stream.rows)
+    stream.until(stream.rows)
     frozen.send_signal(signal.SIGSTOP)
     time.sleep(1)
     frozen.send_signal(signal.SIGCONT)
@@ -154,8 +154,7 @@ def test_promise_7_nothing_listens_beyond_loopback_and_no_secret_reaches_a_log(s
     listening = {
         (process.pid, ipaddress.ip_address(connection.laddr.ip).is_loopback)
         for process in psutil.Process().children(recursive=True)
-        if (process.is_running()
-        and process.name() in ("java", "postgres"))
+        if (process.is_running() and process.name() in ("java", "postgres"))
         or process.pid == worker.pid
         for connection in _sockets(process)
         if connection.status == psutil.CONN_LISTEN
@@ -164,7 +163,7 @@ def test_promise_7_nothing_listens_beyond_loopback_and_no_secret_reaches_a_log(s
     assert all(is_loopback and pid != worker.pid for pid, is_loopback in listening)
 
     stream.postgres.stop()
-    eventually(lambda: "cannot use Postgres" in stream.log.read_text())
+    stream.until(lambda: "cannot use Postgres" in stream.log.read_text())
     stream.postgres.start()
     url = make_url(stream.postgres.url)
     wrong = url.set(password=f"{url.password}x").render_as_string(hide_password=False)

@@ -91,8 +91,13 @@ def test_feeding_a_batch_again_changes_nothing(site):
 
 @pytest.mark.parametrize(
     ("owner", "stage"),
-    [(posts, "file"), (verdicts, "revise"), (progress, "count")]
-    + [(Recorder, "reject"), (Recorder, "publish")],
+    [
+        (posts, "file"),
+        (verdicts, "revise"),
+        (progress, "count"),
+        (Recorder, "reject"),
+        (Recorder, "publish"),
+    ],
 )
 def test_a_failure_after_any_stage_loses_nothing_and_counts_once(site, monkeypatch, owner, stage):
     messages = batch([post("s"), b"junk", reply("r", "s")])
