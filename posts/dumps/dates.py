@@ -28,7 +28,7 @@ class Dates:
 
     def read(self, cell: str) -> datetime | None:
         """In UTC, which a time with no zone is taken to be in."""
-        with suppress(Unreadable, ValueError, OverflowError):
+        with suppress(Unreadable, ValueError, ArithmeticError):
             if _NUMBER.fullmatch(cell) and not (len(cell) == 8 and cell.isdecimal()):
                 return _from_number(float(cell.replace(",", ".")))
             with suppress(Unreadable):

@@ -41,6 +41,7 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _BAR: dict[str, Any] = {"disable": None, "leave": False, "delay": 0.5}
 _DAMAGE = (
     EOFError,
+    NotImplementedError,  # what `zipfile` makes of a damaged version number
     gzip.BadGzipFile,
     lzma.LZMAError,
     tarfile.TarError,

@@ -64,6 +64,7 @@ def test_as_pandas_saves_it_with_parents_turned_to_floats(save, tmp_path, separa
     [
         "7,Unquoted, with a comma,,quay,,,5,true",
         "7,Hm,,quay,,yesterday,5,true",
+        f"7,Hm,,quay,,2025-03-14T09:{'9' * 30},5,true",
         "7,Hm,,quay,,March 2025,5,true",
         "7,Hm,,quay,,,about 5,true",
         "7,Hm,,quay,,,5,perhaps",
