@@ -1,5 +1,6 @@
 """Ways to divide labelled conversations into those trained on and those scored."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
@@ -11,6 +12,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from models.evaluation.overlap import concerning, duplicate_groups, duplicating, merge
 from posts.dumps import Corpus, read_table
 from posts.dumps.ids import exact_id
+from posts.dumps.spellings import folded
 from posts.errors import RumorwatchError
 
 FOLDS = 5
@@ -109,6 +111,9 @@ def by_file(corpus: Corpus, also: Corpus, path: Path) -> list[Split]:
         return [_split("test", corpus, parts == "train", parts == "test", also)]
     if len(names) < 2:
         raise RumorwatchError(f"{path} needs `train` and `test`, or at least two folds.")
+    (_, most), *_, (rarest, fewest) = Counter(listed.values()).most_common()
+    if fewest == 1 and most >= FOLDS:
+        raise RumorwatchError(f"{path}: only one post is in fold {rarest!r}. Is it misspelt?")
     return [
         _split(f"fold {name}", corpus, (parts != name) & (parts != ""), parts == name, also)
         for name in sorted(names)
@@ -125,7 +130,7 @@ def _read_parts(path: Path, corpus: Corpus) -> dict[str, str]:
     parts: dict[str, str] = {}
     for row in read_table(path, _ID_COLUMNS, _PART_COLUMNS):
         with row.blamed():
-            id_, part = row.get(*_ID_COLUMNS), row.get(*_PART_COLUMNS).casefold()
+            id_, part = row.get(*_ID_COLUMNS), folded(row.get(*_PART_COLUMNS))
             if not (id_ and part):
                 raise RumorwatchError("it needs both an id and a split")
             id_, part = exact_id(id_), _PARTS.get(part, part.removesuffix(".0"))

@@ -95,6 +95,7 @@ def test_a_file_names_train_and_test_or_folds(tmp_path):
         ("varrow-1,train", "no post as test"),
         ("varrow-1,train\nvarrow-2,tset", "'tset' is none of"),
         ("varrow-1,train\nvarrow-1,test", "line 3: varrow-1 is in both"),
+        ("".join(f"varrow-{n},1\n" for n in range(5)) + "varrow-9,l", "only one post is in"),
         ("varrow-1,", "line 2: it needs both"),
         ("nobody,test", "nobody is not a labelled conversation"),
         ("5.52783E+17,test", "lost digits"),
