@@ -1,14 +1,14 @@
 """What a profile says about its owner, as short facts that a person can read too."""
 
+from datetime import datetime
 from math import log10
 
 from featurizers.text import normalize, words
-from posts.post import Post
+from posts.post import Author
 
 
-def author_facts(post: Post) -> list[str]:
+def author_facts(author: Author | None, posted_at: datetime | None) -> list[str]:
     """A field that the platform lacks gives no fact. Ids, handles and dates give none either."""
-    author = post.author
     if author is None:
         return []
     counts: dict[str, float | None] = {
@@ -18,8 +18,8 @@ def author_facts(post: Post) -> list[str]:
         "likes": author.likes,
         "lists": author.listed,
     }
-    if author.created_at and post.created_at:
-        days = max((post.created_at - author.created_at).days, 0)
+    if author.created_at and posted_at:
+        days = max((posted_at - author.created_at).days, 0)
         counts["days since joining"] = days
         if author.posts is not None:
             counts["posts a day"] = _bounded(author.posts) / (days + 1)

@@ -10,6 +10,8 @@ Value = TypeVar("Value")
 
 
 class Memo(Generic[Key, Value]):
+    """It holds `size` entries, or twice its largest batch, so that training does not thrash it."""
+
     def __init__(self, size: int) -> None:
         self._size = size
         self._known: OrderedDict[Key, Value] = OrderedDict()
@@ -20,6 +22,7 @@ class Memo(Generic[Key, Value]):
     ) -> list[Value]:
         with self._lock:
             known = self._known
+            self._size = max(self._size, 2 * len(keys))
             if missing := [key for key in dict.fromkeys(keys) if key not in known]:
                 known.update(zip(missing, compute(missing), strict=True))
             values = [known[key] for key in keys]

@@ -1,10 +1,22 @@
-"""What one reply says, and in what tone."""
+"""What a reply says, and in what tone, as a bag of hashes."""
 
-from featurizers.hashing import with_pairs
+from collections.abc import Sequence
+
+import numpy as np
+
+from featurizers.hashing import hashes, with_neighbours
+from featurizers.memo import Memo
 from featurizers.polarity import polarity
-from featurizers.text import normalize, without_addressees, words
+from featurizers.text import MAX_CHARACTERS, normalize, without_addressees, words
+
+_known: Memo[str, np.ndarray] = Memo(8_192)
+
+
+def reply_bags(texts: Sequence[str]) -> list[np.ndarray]:
+    keys = [text[:MAX_CHARACTERS] for text in texts]
+    return _known.get(keys, lambda new: [hashes(reply_terms(text)) for text in new])
 
 
 def reply_terms(text: str) -> list[str]:
     tokens = words(normalize(without_addressees(text)))
-    return [*with_pairs(tokens), f"polarity: {round(2 * polarity(tokens))}"]
+    return [*dict.fromkeys(with_neighbours(tokens)), f"polarity: {round(2 * polarity(tokens))}"]

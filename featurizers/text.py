@@ -9,7 +9,8 @@ MAX_CHARACTERS = 1000
 _LINK = re.compile(r"https?://\S*|\bpic\.twitter\.com/\S+|\bURL\b")
 _MENTION = re.compile(r"(?<!\w)@[\w.@-]*\w")
 _ADDRESSEES = re.compile(r"^(?:[\s.]*@[\w.@-]+)+\s*")
-_WORD = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: a character is a word
+_WORD = re.compile(rf"[^\W{_UNSPACED}]+(?:'\w+)?|\S")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 

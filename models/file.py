@@ -3,6 +3,7 @@
 import re
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import MsgspecError, Raw, Struct
@@ -11,6 +12,7 @@ from msgspec.structs import asdict
 from models.members.kinds import KINDS, member_class
 from models.model import Card, Model
 from models.packing import pack, unpack
+from models.panel import Triage
 from models.stacker import Stacker
 from posts.errors import RumorwatchError
 
@@ -21,6 +23,7 @@ _HEADER = re.compile(rb"rumorwatch model (\d{1,6})\n")
 
 class _Stored(Struct):
     members: dict[str, tuple[str, Raw]]  # the kind says how to read the rest
+    triage: Triage
     stacker: Stacker
     threshold: float
     languages: tuple[str, ...]
@@ -51,7 +54,8 @@ def from_bytes(data: bytes, origin: str = "The model file") -> Model:
         }
     except (zlib.error, MsgspecError, EOFError) as error:
         raise RumorwatchError(f"{origin} is damaged. Copy or train it again.") from error
-    return Model(**asdict(stored) | {"members": members})
+    fields: dict[str, Any] = asdict(stored) | {"members": members}
+    return Model(**fields)
 
 
 def save(model: Model, path: Path) -> None:

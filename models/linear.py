@@ -1,4 +1,4 @@
-"""Logistic regression on hashed terms, which the text, author and reply members share."""
+"""Logistic regression on hashed terms, which the members that read words share."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from msgspec import Struct
 
-from featurizers.hashing import BUCKETS
-from models.member import Examples
-
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 # A term that fewer posts use gets no weight, so that the file cannot give away one post's words.
 MIN_POSTS = 2
+BUCKETS = 1 << 20
 
 
 class Linear(Struct, frozen=True, eq=False):
-    """A bag is an array of distinct buckets. It is weighted by rarity, to unit length."""
+    """A bag is an array of distinct hashes. It is weighted by rarity, to unit length."""
 
     rarity: np.ndarray  # zero for a bucket that training did not keep
     weights: np.ndarray
@@ -27,7 +25,8 @@ class Linear(Struct, frozen=True, eq=False):
     def fit(
         cls,
         bags: Sequence[np.ndarray],
-        examples: Examples,
+        labels: np.ndarray,
+        importance: np.ndarray,
         c: float,
         pooling: "csr_array | None" = None,
     ) -> Self:
@@ -36,7 +35,7 @@ class Linear(Struct, frozen=True, eq=False):
         from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import normalize
 
-        columns = np.concatenate(bags)
+        columns = (np.concatenate(bags) % BUCKETS).astype(np.int32)
         posts = np.bincount(columns, minlength=BUCKETS)
         kept = np.flatnonzero(posts >= MIN_POSTS)
         rarity, weights = np.zeros((2, BUCKETS), np.float16)
@@ -47,21 +46,21 @@ class Linear(Struct, frozen=True, eq=False):
         values = rarity.astype(np.float32)[columns]
         rows = normalize(csr_array((values, columns, starts), (len(bags), BUCKETS))[:, kept])
         fitted = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0)
-        fitted.fit(rows if pooling is None else pooling @ rows, examples.labels, examples.weights)
+        fitted.fit(rows if pooling is None else pooling @ rows, labels, importance)
         weights[kept] = fitted.coef_[0]
         return cls(rarity, weights, float(fitted.intercept_[0]))
 
     def effects(self, bag: np.ndarray) -> np.ndarray:
-        """Each bucket's part of the log-odds."""
-        rarity = self.rarity[bag].astype(float)
-        return rarity * self.weights[bag] / (np.sqrt(rarity @ rarity) or 1.0)
+        """Each hash's part of the log-odds."""
+        rarity = self.rarity[bag % BUCKETS].astype(float)
+        return rarity * self.weights[bag % BUCKETS] / (np.sqrt(rarity @ rarity) or 1.0)
 
     def sums(self, bags: Sequence[np.ndarray]) -> np.ndarray:
         """The sum of each bag's effects."""
         if not bags:
             return np.zeros(0)
         owner = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
-        columns = np.concatenate(bags)
+        columns = np.concatenate(bags) % BUCKETS
         rarity = self.rarity[columns].astype(float)
         lengths = np.sqrt(np.bincount(owner, rarity**2, len(bags)))
         return np.bincount(owner, rarity * self.weights[columns], len(bags)) / lengths.clip(1e-9)

@@ -1,7 +1,7 @@
 """What the model asks of each of its members."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from msgspec import Struct
@@ -45,3 +45,11 @@ class Member(Protocol):
         """One number for each window, whatever its neighbours. NaN where the member abstains."""
 
     def evidence(self, window: Window) -> list[Evidence]: ...
+
+
+@runtime_checkable
+class Remembering(Protocol):
+    """A member that can also tell how far a post lies from everything it was trained on."""
+
+    def novelty(self, windows: Sequence[Window]) -> np.ndarray:
+        """From 0, for a known story, to 1, for a new one."""

@@ -11,8 +11,11 @@ from msgspec.structs import replace
 
 from models.member import Member
 from models.packing import pack
+from models.panel import Triage
 from models.stacker import ALWAYS, Stacker
 from posts.errors import RumorwatchError
+from posts.post import Post
+from posts.window import Window
 
 
 class Card(Struct, frozen=True):
@@ -23,6 +26,7 @@ class Card(Struct, frozen=True):
 
 class Model(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     members: dict[str, Member]
+    triage: Triage
     stacker: Stacker
     threshold: float
     languages: tuple[str, ...]
@@ -33,6 +37,11 @@ class Model(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     def version(self) -> str:
         """A hash of the content: equal models have equal versions."""
         return blake2b(pack(self), digest_size=6).hexdigest()
+
+    def prepare(self) -> None:
+        """Loads the encoder now, so that a missing one stops a worker before it takes any post."""
+        for member in self.members.values():
+            member.log_odds([Window(Post("", ""))])
 
     def trained_on(self, ids: Iterable[str]) -> np.ndarray:
         return np.isin(hash_ids(ids), self.training_ids)

@@ -35,7 +35,7 @@ def explain(window: Window, model: Model, learner: "Learner | None" = None) -> R
     (verdict,) = score([window], model, learner)
     effects: dict[str, dict[str, float]] = {"word": {}, "author": {}, "reply": {}}
     if verdict.probability is not None:
-        weights = model.stacker.weights_for(consult(model.members, [window]))
+        weights = model.stacker.weights_for(consult(model.members, model.triage, [window]))
         for name, member in model.members.items():
             if verdict.scores[name] is None:
                 continue

@@ -65,7 +65,7 @@ def _numbers(
     windows: Sequence[Window], model: Model, learner: "Learner | None"
 ) -> list[tuple[float, float, dict[str, float | None], dict[str, float]]]:
     """For each window: its probability after and before the labels, its scores and its shares."""
-    opinions = consult(model.members, windows)
+    opinions = consult(model.members, model.triage, windows)
     shares = model.stacker.shares(opinions)
     before = after = sigmoid(sum(shares.values(), np.zeros(len(windows))))
     if learner is not None:

@@ -2,35 +2,30 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from importlib import import_module
-from pkgutil import iter_modules
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
-from sklearn.model_selection import StratifiedKFold
-from tqdm import tqdm
 
-import models.presets
 from featurizers.language import language
 from models.member import Examples, Member
+from models.members.author import Author
+from models.members.replies import Replies
+from models.members.text import Text
 from models.model import Card, Model, hash_ids
-from models.panel import consult
-from models.stacker import Opinions, Stacker
+from models.preset import preset_named
+from models.rehearsal import FOLDS, Rehearsal, rehearse
+from models.stacker import Stacker
 from posts.errors import RumorwatchError
 from posts.window import Window
 
-MIN_PER_CLASS = 5
-LOCAL = "local "
-
-
-def preset_names() -> list[str]:
-    return sorted(module.name for module in iter_modules(models.presets.__path__))
-
-
-def preset_members(preset: str) -> dict[str, type[Member]]:
-    if preset not in preset_names():
-        raise RumorwatchError(f"No preset is named {preset!r}. Try: {', '.join(preset_names())}.")
-    return import_module(f"models.presets.{preset}").MEMBERS
+MIN_PER_CLASS = FOLDS
+THRESHOLD = 0.5  # the one rule: a post is flagged when it is more likely a rumor than not
+LOCAL_MEMBERS: dict[str, type[Member]] = {
+    "local text": Text,
+    "local author": Author,
+    "local replies": Replies,
+}
 
 
 def train(
@@ -41,14 +36,19 @@ def train(
     preset: str = "default",
     seed: int = 0,
 ) -> Model:
-    recipe = preset_members(preset)
-    examples = _examples(windows, labels)
+    recipe = preset_named(preset)
+    examples = _examples(windows, labels, events)
+    fit = partial(_fit, {}, recipe.members, seed)
+    members = fit(examples)
+    rehearsal = rehearse(fit, recipe.triage, examples, events, chatter=recipe.chatter, seed=seed)
+    stacker = Stacker.fit(*rehearsal)
     return Model(
-        members=_fit(recipe, examples, seed),
-        stacker=Stacker.fit(*_out_of_fold({}, recipe, examples, seed)),
-        threshold=0.5,
+        members=members,
+        triage=recipe.triage,
+        stacker=stacker,
+        threshold=THRESHOLD,
         languages=_languages(windows),
-        card=Card(preset, _describe(examples)),
+        card=Card(preset, _describe(examples, events), _scores(stacker, rehearsal)),
         training_ids=np.unique(hash_ids(window.id for window in windows)),
     )
 
@@ -61,49 +61,48 @@ def extend(
     Its members are frozen, local ones are fitted beside them in place of any earlier local ones,
     and the stacker is refitted, shrunk toward the old weights.
     """
-    frozen = {name: m for name, m in model.members.items() if not name.startswith(LOCAL)}
-    recipe = {LOCAL + name: member for name, member in preset_members("light").items()}
-    examples = _examples(windows, labels)
-    opinions = _out_of_fold(frozen, recipe, examples, seed)
+    examples = _examples(windows, labels, None)
+    fit = partial(_fit, model.members, LOCAL_MEMBERS, seed)
+    chatter = "chatter" in model.members
+    rehearsal = rehearse(fit, model.triage, examples, None, chatter=chatter, seed=seed)
+    stacker = Stacker.fit(*rehearsal, prior=model.stacker, shrinkage=5.0)
     base = model.card.data.partition(" Adapted to ")[0]
+    data = f"{base} Adapted to {_describe(examples, None)}"
     return replace(
         model,
-        members=frozen | _fit(recipe, examples, seed),
-        stacker=Stacker.fit(*opinions, prior=model.stacker, shrinkage=5.0),
-        card=Card(model.card.preset, f"{base} Adapted to {_describe(examples)}"),
+        members=fit(examples),
+        stacker=stacker,
+        card=Card(model.card.preset, data, _scores(stacker, rehearsal)),
         training_ids=np.union1d(model.training_ids, hash_ids(window.id for window in windows)),
     )
 
 
-def _examples(windows: Sequence[Window], labels: Sequence[bool]) -> Examples:
+def _examples(
+    windows: Sequence[Window], labels: Sequence[bool], events: Sequence[str] | None
+) -> Examples:
     rumors = int(sum(labels))
     if min(rumors, len(labels) - rumors) < MIN_PER_CLASS:
         raise RumorwatchError(
             f"Training needs at least {MIN_PER_CLASS} labelled posts of each class, and has "
-            f"{rumors} rumors and {len(labels) - rumors} non-rumors."
+            f"{rumors:,} rumors and {len(labels) - rumors:,} non-rumors."
         )
-    return Examples(windows, np.array(labels, dtype=bool), np.ones(len(labels)))
+    truth = np.array(labels, dtype=bool)
+    return Examples(windows, truth, np.ones(len(truth)) if events is None else _even(truth, events))
 
 
-def _fit(recipe: Mapping[str, type[Member]], examples: Examples, seed: int) -> dict[str, Member]:
-    return {name: member.fit(examples, seed) for name, member in recipe.items()}
+def _even(labels: np.ndarray, events: Sequence[str]) -> np.ndarray:
+    """Weights that give each event the same share of rumors, so that its name tells nothing."""
+    event = np.unique(events, return_inverse=True)[1]
+    # A few imagined posts at the overall rate keep a small or one-sided event's weights sane.
+    overall = labels.mean()
+    own = ((np.bincount(event, labels) + 20 * overall) / (np.bincount(event) + 20))[event]
+    return np.where(labels, overall / own, (1 - overall) / (1 - own))
 
 
-def _out_of_fold(
-    frozen: dict[str, Member], recipe: Mapping[str, type[Member]], examples: Examples, seed: int
-) -> tuple[Opinions, np.ndarray, np.ndarray]:
-    parts, labels = [], []
-    folds = StratifiedKFold(5, shuffle=True, random_state=seed)
-    splits = list(folds.split(examples.labels, examples.labels))
-    for seen, unseen in tqdm(splits, "Training", unit="fold", leave=False, disable=None):
-        members = frozen | _fit(recipe, examples.take(seen), seed)
-        held = examples.take(unseen)
-        bare = [Window(replace(w.source, author=None)) for w in held.windows]
-        for windows in (held.windows, [w.cut(0) for w in held.windows], bare):
-            parts.append(consult(members, windows))
-            labels.append(held.labels)
-    joined = np.concatenate(labels)
-    return Opinions.joined(parts), joined, np.full(len(joined), 1 / 3)
+def _fit(
+    frozen: dict[str, Member], recipe: Mapping[str, type[Member]], seed: int, examples: Examples
+) -> dict[str, Member]:
+    return frozen | {name: member.fit(examples, seed) for name, member in recipe.items()}
 
 
 def _languages(windows: Sequence[Window]) -> tuple[str, ...]:
@@ -112,5 +111,20 @@ def _languages(windows: Sequence[Window]) -> tuple[str, ...]:
     return tuple(sorted(name for name, count in counts.items() if count >= len(windows) / 20))
 
 
-def _describe(examples: Examples) -> str:
-    return f"{len(examples.labels):,} conversations, of which {examples.labels.sum():,} are rumors."
+def _describe(examples: Examples, events: Sequence[str] | None) -> str:
+    names = sorted(set(events or ()) - {""})
+    shown = f" Events: {', '.join(names[:12])}{', …' * (len(names) > 12)}." if names else ""
+    return (
+        f"{len(examples.labels):,} conversations, {examples.labels.sum():,} of them rumors.{shown}"
+    )
+
+
+def _scores(stacker: Stacker, rehearsal: Rehearsal) -> dict[str, float]:
+    """How well the stacker fits its rehearsal. `evaluate` gives the figures to quote."""
+    opinions, labels, weights = rehearsal
+    log_odds = np.sum(list(stacker.shares(opinions).values()), axis=0)
+    rows = {
+        "training_accuracy": (log_odds >= 0) == labels,
+        "training_log_loss": np.logaddexp(0, log_odds) - labels * log_odds,
+    }
+    return {name: round(float(np.average(row, weights=weights)), 4) for name, row in rows.items()}

@@ -1,23 +1,24 @@
 """The profile of the source's author."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 from msgspec import Struct
 
 from featurizers.author import author_facts
-from featurizers.hashing import buckets
+from featurizers.hashing import hashes
+from featurizers.memo import Memo
 from models.linear import Linear
 from models.member import Evidence, Examples
-from posts.post import Post
 from posts.window import Window
 
+_known: Memo[tuple, np.ndarray] = Memo(8_192)
 
-@lru_cache(maxsize=16_384)
-def _bag(post: Post) -> np.ndarray:
-    return np.unique(buckets(author_facts(post)))
+
+def _bags(windows: Sequence[Window]) -> list[np.ndarray]:
+    keys = [(window.source.author, window.source.created_at) for window in windows]
+    return _known.get(keys, lambda new: [hashes(author_facts(*key)) for key in new])
 
 
 class Author(Struct, frozen=True, eq=False):
@@ -26,20 +27,21 @@ class Author(Struct, frozen=True, eq=False):
 
     @classmethod
     def fit(cls, examples: Examples, seed: int) -> Self:
-        known = examples.take([i for i, w in enumerate(examples.windows) if len(_bag(w.source))])
+        known = examples.take(np.flatnonzero([len(bag) for bag in _bags(examples.windows)]))
         if not known.has_both_classes:
             return cls(None)
-        return cls(Linear.fit([_bag(window.source) for window in known.windows], known, c=1))
+        bags = _bags(known.windows)
+        return cls(Linear.fit(bags, known.labels, known.weights, c=1))
 
     def log_odds(self, windows: Sequence[Window]) -> np.ndarray:
         if self.linear is None:
             return np.full(len(windows), np.nan)
-        bags = [_bag(window.source) for window in windows]
+        bags = _bags(windows)
         return np.where([len(bag) for bag in bags], self.linear.sums(bags), np.nan)
 
     def evidence(self, window: Window) -> list[Evidence]:
         if self.linear is None:
             return []
-        facts = author_facts(window.source)
-        effects = self.linear.effects(buckets(facts)).tolist()
+        facts = author_facts(window.source.author, window.source.created_at)
+        effects = self.linear.effects(hashes(facts)).tolist()
         return [Evidence("author", *pair) for pair in zip(facts, effects, strict=True)]

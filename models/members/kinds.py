@@ -9,6 +9,9 @@ KINDS = {
     "text": "models.members.text:Text",
     "author": "models.members.author:Author",
     "replies": "models.members.replies:Replies",
+    "chatter": "models.members.chatter:Chatter",
+    "story": "models.members.story:Story",
+    "framing": "models.members.framing:Framing",
 }
 
 

@@ -1,24 +1,18 @@
 """How people answer. Each reply is scored once, and a window pools its replies' scores."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 from msgspec import Struct
 
-from featurizers.hashing import buckets
 from featurizers.memo import Memo
-from featurizers.replies import reply_terms
+from featurizers.replies import reply_bags
 from featurizers.text import MAX_CHARACTERS
 from models.linear import Linear
 from models.member import Evidence, Examples
 from posts.window import Window
-
-
-@lru_cache(maxsize=100_000)
-def _bag(text: str) -> np.ndarray:
-    return buckets(set(reply_terms(text)))
 
 
 def _texts(windows: Sequence[Window]) -> list[str]:
@@ -40,8 +34,8 @@ class Replies(Struct, frozen=True, eq=False, dict=True):
         starts = np.cumsum([0, *counts], dtype=np.int32)
         columns = np.arange(starts[-1], dtype=np.int32)
         pooling = csr_array((np.repeat(counts**-0.5, counts), columns, starts))
-        bags = [_bag(text) for text in _texts(answered.windows)]
-        return cls(Linear.fit(bags, answered, c=1, pooling=pooling))
+        bags = reply_bags(_texts(answered.windows))
+        return cls(Linear.fit(bags, answered.labels, answered.weights, c=1, pooling=pooling))
 
     def log_odds(self, windows: Sequence[Window]) -> np.ndarray:
         if self.linear is None:
@@ -60,8 +54,8 @@ class Replies(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _memo(self) -> Memo[str, float]:
-        return Memo(100_000)
+        return Memo(65_536)
 
     def _score(self, texts: list[str]) -> list[float]:
         assert self.linear
-        return self.linear.sums([_bag(text) for text in texts]).tolist()
+        return self.linear.sums(reply_bags(texts)).tolist()

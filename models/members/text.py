@@ -1,23 +1,16 @@
-"""The source's wording: words, pairs of words and runs of characters."""
+"""The source's wording: its words, their neighbours, and the words that occur together."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 from msgspec import Struct
 
-from featurizers.hashing import buckets, character_buckets, with_pairs
-from featurizers.text import MAX_CHARACTERS, normalize, words
+from featurizers.wording import wording_bags
 from models.linear import Linear
 from models.member import Evidence, Examples
+from models.occlusion import word_evidence
 from posts.window import Window
-
-
-@lru_cache(maxsize=16_384)
-def _bag(text: str) -> np.ndarray:
-    text = normalize(text)
-    return np.union1d(buckets(with_pairs(words(text))), character_buckets(text))
 
 
 class Text(Struct, frozen=True, eq=False):
@@ -26,16 +19,12 @@ class Text(Struct, frozen=True, eq=False):
 
     @classmethod
     def fit(cls, examples: Examples, seed: int) -> Self:
-        bags = [_bag(window.source.text[:MAX_CHARACTERS]) for window in examples.windows]
-        return cls(Linear.fit(bags, examples, c=10))
+        bags = wording_bags([window.source.text for window in examples.windows])
+        return cls(Linear.fit(bags, examples.labels, examples.weights, c=20))
 
     def log_odds(self, windows: Sequence[Window]) -> np.ndarray:
-        bags = [_bag(window.source.text[:MAX_CHARACTERS]) for window in windows]
+        bags = wording_bags([window.source.text for window in windows])
         return self.linear.bias + self.linear.sums(bags)
 
     def evidence(self, window: Window) -> list[Evidence]:
-        text = normalize(window.source.text)
-        each = list(dict.fromkeys(text.split()))
-        rest = [" ".join(other for other in text.split() if other != word) for word in each]
-        whole, *without = self.linear.sums([_bag(variant) for variant in (text, *rest)])
-        return [Evidence("word", w, float(whole - z)) for w, z in zip(each, without, strict=True)]
+        return word_evidence(self, window)

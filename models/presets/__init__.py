@@ -1,1 +1,1 @@
-"""Each file here is a preset of that name. Its `MEMBERS` says what the model is composed of."""
+"""Each file here is a preset of that name, and composes members into its `PRESET`."""

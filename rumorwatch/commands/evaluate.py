@@ -87,14 +87,14 @@ def evaluate(
     from models.evaluation.report import report
     from models.evaluation.summary import show
     from models.evaluation.trials import given, labelled, trained
-    from models.training import preset_members
+    from models.preset import preset_named
 
     # What can be checked without the data is checked before the long work.
     delay = Reviewer().delay if label_delay is None else label_delay
     reviewer = Reviewer(share, delay, seed=seed) if live else None
     preset = preset or "default"
     for name in filter(None, (preset, compare)):
-        preset_members(name)
+        preset_named(name)
     fitted = file.load(model) if model else None
     if out:
         _prepare(out)
