@@ -1,15 +1,16 @@
 """Reviewers' labels, and the rule that settles them."""
 
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 Class = Literal["rumor", "non-rumor"]
 Veracity = Literal["confirmed", "debunked"]
 ANONYMOUS = "anonymous"
 UNDATED = datetime.fromtimestamp(0, UTC)
+MOMENT = timedelta(microseconds=1)
 
 
 class Label(Struct, frozen=True, gc=False):
@@ -33,6 +34,16 @@ class Ruling(Struct, frozen=True, gc=False):
 
     label: Class
     labelled_at: datetime
+
+
+def dated(labels: Sequence[Label], now: datetime) -> list[Label]:
+    """A file's row with no time was given just now, and after the rows above it."""
+    return [
+        structs.replace(label, labelled_at=now - (len(labels) - row) * MOMENT)
+        if label.labelled_at == UNDATED
+        else label
+        for row, label in enumerate(labels)
+    ]
 
 
 def standing(labels: Iterable[Label]) -> list[Label]:

@@ -6,7 +6,7 @@ from msgspec import Raw, Struct, json
 
 from posts.errors import Unreadable
 from posts.fields import RawId, RawTime, optional_count, optional_id, optional_time, required_id
-from posts.post import Author, Deletion, Post
+from posts.post import Author, Decoded, Deletion, Post
 
 
 class Message(Struct, gc=False):
@@ -20,6 +20,7 @@ class Message(Struct, gc=False):
     language: str | None = None
     has_media: bool | None = None
     platform: str | None = None
+    url: str | None = None
     author_id: RawId = None
     author_handle: str | None = None
     author_description: str | None = None
@@ -43,10 +44,10 @@ def recognises(fields: Mapping[str, Raw]) -> bool:
     return "id" in fields or "text" in fields
 
 
-def read(payload: bytes, fields: Mapping[str, Raw]) -> Post | Deletion:
+def read(payload: bytes, fields: Mapping[str, Raw]) -> Decoded:
     message = _decode(payload)
     if message.deleted:
-        return Deletion(required_id(message.id))
+        return [Deletion(required_id(message.id))]
     if message.text is None:
         raise Unreadable("it has no text")
     author = Author(
@@ -64,7 +65,7 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Post | Deletion:
         default_profile=message.author_default_profile,
         created_at=optional_time(message.author_created_at),
     )
-    return Post(
+    post = Post(
         id=required_id(message.id),
         text=message.text,
         parent_id=optional_id(message.parent_id),
@@ -75,4 +76,6 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Post | Deletion:
         language=message.language or None,
         has_media=message.has_media,
         platform=message.platform or None,
+        url=message.url or None,
     )
+    return [post]

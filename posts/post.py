@@ -34,6 +34,9 @@ class Post(Struct, frozen=True, omit_defaults=True, gc=False):
     language: str | None = None
     has_media: bool | None = None
     platform: str | None = None
+    url: str | None = None  # where a person can see it, if that cannot be told from its id
+    # Its conversation, where the platform may name that by an `Alias` of the source.
+    anchor_id: str | None = None
 
     def updated(self, edit: "Post") -> "Post":
         """The edit, with whatever it leaves out taken from this version."""
@@ -41,11 +44,35 @@ class Post(Struct, frozen=True, omit_defaults=True, gc=False):
         return structs.replace(self, **stated)
 
 
+class Repost(Struct, frozen=True, gc=False):
+    """It adds to a conversation's spread, and is no part of its window."""
+
+    id: str
+    post_id: str
+
+
+class Alias(Struct, frozen=True, gc=False):
+    """Another id for a post, such as the one that X gives to each edit."""
+
+    id: str
+    post_id: str
+
+
 class Deletion(Struct, frozen=True, gc=False):
     id: str
 
 
+class AccountDeletion(Struct, frozen=True, gc=False):
+    """Deletes all the posts of an author, whether they have arrived or not."""
+
+    author_id: str
+
+
 class Skip(Struct, frozen=True, gc=False):
-    """A sound message that is neither a source nor a reply, such as a retweet."""
+    """A sound message that changes nothing, such as a like or a rate-limit notice."""
 
     reason: str
+
+
+Event = Post | Repost | Alias | Deletion | AccountDeletion
+Decoded = list[Event] | Skip  # what one payload holds; the list is never empty

@@ -6,11 +6,14 @@ were seen, and not on their order or on how often they came.
 
 from datetime import UTC, datetime
 from hashlib import blake2b
+from typing import Literal, TypeVar
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
-from posts.post import Deletion, Post
+from posts.post import Alias, Deletion, Post, Repost
 
+Link = Literal["repost", "alias"]
+Name = TypeVar("Name", bound=str)
 _UNEDITED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -19,30 +22,36 @@ class Record(Struct, frozen=True, gc=False):
     parent_id: str | None = None
     root_id: str | None = None  # the conversation that the payload names
     header_id: str | None = None  # the conversation that its producer named
+    link: Link | None = None  # set where it only points at its parent
     deleted: bool = False
     # An edit may carry nothing but the new text, so the earliest version is kept beside the latest.
     earliest: Post | None = None
     latest: Post | None = None
 
     @classmethod
-    def of(cls, message: Post | Deletion, header_id: str | None = None) -> "Record":
-        if isinstance(message, Deletion):
-            return cls(message.id, header_id=header_id, deleted=True)
-        parent_id = None if message.parent_id == message.id else message.parent_id
-        root_id = message.conversation_id
-        return cls(message.id, parent_id, root_id, header_id, False, message, message)
+    def of(cls, event: Post | Repost | Alias | Deletion, header_id: str | None = None) -> "Record":
+        if isinstance(event, Deletion):
+            return cls(event.id, header_id=header_id, deleted=True)
+        if not isinstance(event, Post):
+            link: Link = "repost" if isinstance(event, Repost) else "alias"
+            return cls(event.id, event.post_id, None, header_id, link)
+        parent_id = event.anchor_id or event.parent_id
+        links = None if parent_id == event.id else parent_id, event.conversation_id, header_id
+        return cls(event.id, *links, earliest=event, latest=event)
 
     def merge(self, other: "Record | None") -> "Record":
         if other is None or other == self:
             return self
         deleted = self.deleted or other.deleted
+        link = _least(self.link, other.link)
         seen = {self.earliest, self.latest, other.earliest, other.latest}
-        versions = [] if deleted else sorted(filter(None, seen), key=_precedence)
+        versions = [] if deleted or link else sorted(filter(None, seen), key=_precedence)
         return Record(
             self.id,
             _least(self.parent_id, other.parent_id),
             _least(self.root_id, other.root_id),
             _least(self.header_id, other.header_id),
+            link,
             deleted,
             *versions[:1],
             *versions[-1:],
@@ -50,13 +59,18 @@ class Record(Struct, frozen=True, gc=False):
 
     def erased(self) -> "Record":
         """Its tombstone, which keeps the chain below it whole."""
-        return Record(self.id, self.parent_id, self.root_id, self.header_id, deleted=True)
+        return structs.replace(self, deleted=True, earliest=None, latest=None)
 
     @property
     def post(self) -> Post | None:
         if self.earliest is None or self.latest is None or self.latest is self.earliest:
             return self.earliest
         return self.earliest.updated(self.latest)
+
+    @property
+    def also_deletes(self) -> str | None:
+        """Deleting a post by its alias deletes the post."""
+        return self.parent_id if self.deleted and self.link == "alias" else None
 
     @property
     def author_id(self) -> str | None:
@@ -86,5 +100,5 @@ def _precedence(post: Post) -> tuple[datetime, bytes]:
     return post.edited_at or _UNEDITED, blake2b(json.encode(post)).digest()
 
 
-def _least(one: str | None, other: str | None) -> str | None:
+def _least(one: Name | None, other: Name | None) -> Name | None:
     return min(one, other) if one and other else one or other

@@ -1,8 +1,8 @@
 """Which conversation each post belongs to."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from posts.post import Deletion, Post
+from posts.post import AccountDeletion, Deletion, Event, Post
 from posts.record import Record
 from posts.window import Window
 
@@ -33,10 +33,17 @@ class Threads:
 
     def __init__(self) -> None:
         self._records: dict[str, Record] = {}
+        self._deleted_authors: set[str] = set()
 
-    def add(self, message: Post | Deletion, conversation_id: str | None = None) -> None:
-        record = Record.of(message, conversation_id)
-        self._records[record.id] = record.merge(self._records.get(record.id))
+    def add(self, events: Iterable[Event], conversation_id: str | None = None) -> None:
+        for event in events:
+            if isinstance(event, AccountDeletion):
+                self._deleted_authors.add(event.author_id)
+                continue
+            record = Record.of(event, conversation_id).merge(self._records.get(event.id))
+            self._records[record.id] = record
+            if record.also_deletes:
+                self.add([Deletion(record.also_deletes)])
 
     def windows(self) -> list[Window]:
         """One for each source, in the order in which the sources were first seen."""
@@ -48,12 +55,17 @@ class Threads:
         sources, replies = self._sort()
         return sum(len(posts) for id_, posts in replies.items() if id_ not in sources)
 
+    def replies(self) -> int:
+        """How many have a source, inside its window or not."""
+        sources, replies = self._sort()
+        return sum(len(posts) for id_, posts in replies.items() if id_ in sources)
+
     def _sort(self) -> tuple[dict[str, Post], dict[str | None, list[Post]]]:
         conversations = place(self._records, {})
         sources: dict[str, Post] = {}
         replies: dict[str | None, list[Post]] = {}
         for id_, record in self._records.items():
-            if (post := record.post) is None:
+            if (post := record.post) is None or record.author_id in self._deleted_authors:
                 continue
             if conversations[id_] == id_:
                 sources[id_] = post

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct, json
 
 from posts.errors import Unreadable
 from posts.fields import RawId, RawTime, optional_count, optional_id, optional_time, required_id
-from posts.post import Author, Deletion, Post, Skip
+from posts.post import Author, Decoded, Deletion, Post, Repost, Skip
 
 _NOTICES = ("limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning")
 _TWEET_KEYS = frozenset({"id_str", "in_reply_to_status_id", "full_text", "retweeted_status"})
@@ -17,6 +17,10 @@ _NO_LANGUAGE = frozenset({"", "und", "zxx", "qam", "qct", "qht", "qme", "qst", "
 class _Identified(Struct, gc=False):
     id: RawId = None
     id_str: str | None = None  # preferred: a JavaScript tool may have rounded `id`
+
+    @property
+    def required_id(self) -> str:
+        return required_id(self.id_str or self.id)
 
 
 class _User(_Identified):
@@ -69,20 +73,20 @@ def recognises(fields: Mapping[str, Raw]) -> bool:
     return any(bytes(fields[key]).startswith(b"{") for key in keys if key in fields)
 
 
-def read(payload: bytes, fields: Mapping[str, Raw]) -> Post | Deletion | Skip:
+def read(payload: bytes, fields: Mapping[str, Raw]) -> Decoded:
     tweet = _decode(payload)
     if tweet.delete:
-        return Deletion(required_id(tweet.delete.status.id_str or tweet.delete.status.id))
+        return [Deletion(tweet.delete.status.required_id)]
     if tweet.retweeted_status:
-        return Skip("retweet")
+        return [Repost(tweet.required_id, tweet.retweeted_status.required_id)]
     body = tweet.extended_tweet or tweet
     text = body.full_text or body.text or tweet.text
     if text is None and (text := body.full_text) is None:
         if notice := next((key for key in _NOTICES if key in fields), None):
             return Skip(f"{notice} notice")
         raise Unreadable("it has no text")
-    return Post(
-        id=required_id(tweet.id_str or tweet.id),
+    post = Post(
+        id=tweet.required_id,
         text=unescape(text),
         parent_id=optional_id(tweet.in_reply_to_status_id_str or tweet.in_reply_to_status_id),
         created_at=optional_time(tweet.created_at),
@@ -91,6 +95,7 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Post | Deletion | Skip:
         has_media=bool(body.entities.media) if body.entities else None,
         platform="twitter",
     )
+    return [post]
 
 
 def _author(user: _User) -> Author:

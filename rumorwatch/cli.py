@@ -9,10 +9,12 @@ import typer
 
 from posts.errors import RumorwatchError
 from rumorwatch.commands import (
+    check,
     demo,
     evaluate,
     explain,
     export,
+    fetch,
     forget,
     label,
     migrate,
@@ -36,6 +38,8 @@ app = typer.Typer(
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "With no services": [
         demo.demo,
+        fetch.fetch,
+        check.check,
         score.score,
         explain.explain,
         evaluate.evaluate,

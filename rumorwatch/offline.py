@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from models.live import Example, Learner
 from models.model import Model
 from posts import dumps
 from posts.errors import RumorwatchError
-from posts.label import settle
+from posts.label import dated, settle
 from posts.window import Window
 
 
@@ -35,7 +36,7 @@ def taught(model: Model, windows: Iterable[Window], label_file: Path | None) -> 
     if label_file is None:
         return None
     sources = {window.id: window.source for window in windows}
-    rulings = settle(dumps.read_labels(label_file))
+    rulings = settle(dated(dumps.read_labels(label_file), datetime.now(UTC)))
     if strays := len(rulings.keys() - sources.keys()):
         print(f"{strays:,} labels name no source post in the dump.", file=sys.stderr)
     learner = Learner(model)

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from sqlalchemy import Connection, exists, select
-from sqlalchemy.dialects.postgresql import insert
 
 from posts.record import Record
-from store.rows import among
+from store.rows import among, inserting
 from store.tables import forgotten_authors, posts
 
 
-def block(connection: Connection, author_id: str) -> None:
-    statement = insert(forgotten_authors).values(id_hash=_hash(author_id))
+def block(connection: Connection, author_ids: Iterable[str]) -> None:
+    """Needs the exclusive lock. After it, no worker can store another post of theirs."""
+    rows = [{"id_hash": _hash(author_id)} for author_id in author_ids]
+    statement = inserting(forgotten_authors, ["id_hash"], rows)
     connection.execute(statement.on_conflict_do_nothing())
 
 
@@ -26,8 +27,8 @@ def blocked(connection: Connection, records: Iterable[Record]) -> list[str]:
     return [id_ for id_, id_hash in hashes.items() if id_hash in found]
 
 
-def post_ids(connection: Connection, author_id: str) -> list[str]:
-    return list(connection.scalars(select(posts.c.id).where(posts.c.author_id == author_id)))
+def post_ids(connection: Connection, author_ids: Iterable[str]) -> list[str]:
+    return list(connection.scalars(select(posts.c.id).where(among(posts.c.author_id, author_ids))))
 
 
 def ids_of_handle(connection: Connection, handle: str) -> list[str]:

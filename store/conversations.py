@@ -2,24 +2,26 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, false, func, select
+from sqlalchemy import Connection, func, select
 
 from store.rows import among, inserting, upserting
 from store.tables import conversations
 
 
-def lock(connection: Connection, ids: Collection[str], *, changed: bool = False) -> None:
-    """Holds the conversations until the transaction ends. `changed` also resets their age.
+def lock(connection: Connection, ids: Collection[str], changed: Collection[str] = ()) -> None:
+    """Holds the conversations until the transaction ends. Those in `changed` become young again.
 
     Whoever changes a post takes this lock before reading its window, so the last to get it sees
     what all the others wrote.
     """
+    if not ids:
+        return
     statement = inserting(conversations, ["id"], [{"id": id_} for id_ in sorted(ids)])
     connection.execute(
         statement.on_conflict_do_update(
             index_elements=["id"],
             set_={"changed_at": func.now()},
-            where=None if changed else false(),
+            where=among(conversations.c.id, changed),
         )
     )
 

@@ -9,7 +9,7 @@ from store import verdicts
 from store.rows import among
 from store.tables import conversations
 
-_CHUNK = 2_000
+CHUNK = 2_000
 UNSENT = conversations.c.sent_revision < conversations.c.revision
 
 
@@ -18,9 +18,7 @@ def claim(connection: Connection) -> dict[str, Verdict | None]:
 
     The rows stay locked until then, so no other worker can send a later revision first.
     """
-    unsent = (
-        select(conversations.c.id).where(UNSENT).limit(_CHUNK).with_for_update(skip_locked=True)
-    )
+    unsent = select(conversations.c.id).where(UNSENT).limit(CHUNK).with_for_update(skip_locked=True)
     if not (ids := connection.scalars(unsent).all()):
         return {}
     claimed = update(conversations).where(among(conversations.c.id, ids))

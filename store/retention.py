@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 from store import verdicts
 from store.outbox import UNSENT
 from store.rows import among
-from store.tables import conversations, posts, rulings
+from store.tables import conversations, posts, rulings, spread, watched
 
 _CHUNK = 1_000
 
@@ -27,9 +27,8 @@ def purge_conversations(connection: Connection, before: datetime) -> int | None:
     )
     if not (ids := connection.scalars(old.limit(_CHUNK)).all()):
         return None
-    connection.execute(
-        delete(posts).where(among(posts.c.conversation_id, ids), posts.c.content.is_not(None))
-    )
+    connection.execute(delete(posts).where(among(posts.c.conversation_id, ids), ~posts.c.deleted))
+    connection.execute(delete(spread).where(among(spread.c.conversation_id, ids)))
     retracted = verdicts.retract(connection, ids)
     chosen = among(conversations.c.id, ids)
     marked = update(conversations).where(chosen, UNSENT)
@@ -41,7 +40,9 @@ def purge_conversations(connection: Connection, before: datetime) -> int | None:
 def purge_waiting(connection: Connection, before: datetime) -> int:
     """Removes the posts whose chain of parents never reached a source."""
     old = posts.c.conversation_id.is_(None), posts.c.stored_at < before, ~posts.c.deleted
-    removed = connection.execute(delete(posts).where(*old, posts.c.content.is_not(None))).rowcount
+    removed = connection.execute(
+        delete(posts).where(*old, posts.c.content.is_not(None) | posts.c.link.is_not(None))
+    ).rowcount
     # A missing parent's row stays for as long as a reply waits for it.
     child = posts.alias("child")
     awaited = exists().where(
@@ -49,3 +50,10 @@ def purge_waiting(connection: Connection, before: datetime) -> int:
     )
     connection.execute(delete(posts).where(*old, ~awaited))
     return removed
+
+
+def purge_watched(connection: Connection, before: datetime) -> None:
+    """Lets the connectors stop following posts that are no longer stored."""
+    stored = exists().where(posts.c.id == watched.c.id, ~posts.c.deleted)
+    by_author = exists().where(posts.c.author_id == watched.c.id)
+    connection.execute(delete(watched).where(watched.c.seen_at < before, ~stored, ~by_author))

@@ -60,6 +60,7 @@ posts = Table(
     Column("parent_id", Id),
     Column("root_id", Id),
     Column("header_id", Id),
+    Column("link", Text),
     _required("deleted", Boolean),
     Column("created_at", Time),
     Column("author_id", Id),
@@ -70,11 +71,14 @@ posts = Table(
     Index(
         "posts_in_window_order",
         "conversation_id",
+        "link",  # so that a window is read without stepping over reposts
         "created_at",
         text("length(id)"),
         "id",
-        postgresql_where=text("content IS NOT NULL"),
+        postgresql_where=text("NOT deleted"),
     ),
+    Index("posts_by_author", "author_id", postgresql_where=text("author_id IS NOT NULL")),
+    Index("posts_waiting", "stored_at", postgresql_where=text("conversation_id IS NULL")),
     Index(
         "posts_following_a_parent",
         "parent_id",
@@ -112,6 +116,15 @@ history = Table(
     Column("conversation_id", Id, primary_key=True),
     Column("revision", BigInteger, primary_key=True, autoincrement=False),
     *_judgement(),
+)
+
+spread = Table(
+    "spread",
+    metadata,
+    Column("conversation_id", Id, primary_key=True),
+    _required("replies", BigInteger),
+    _required("reposts", BigInteger),
+    _required("heat", Double),
 )
 
 progress = Table(
@@ -198,4 +211,20 @@ forgotten_authors = Table(
     metadata,
     Column("id_hash", Text, primary_key=True),
     _now("forgotten_at"),
+)
+
+cursors = Table(
+    "cursors",
+    metadata,
+    Column("feed", Text, primary_key=True),
+    _required("position", Text),
+    _now("saved_at"),
+)
+
+watched = Table(
+    "watched",
+    metadata,
+    Column("feed", Text, primary_key=True),
+    Column("id", Id, primary_key=True),
+    _now("seen_at"),
 )

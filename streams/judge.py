@@ -31,10 +31,9 @@ class Judge:
             self.learner.version = labels_version
 
     def revise(self, connection: Connection, ids: Collection[str], cause: Cause) -> int:
-        """Locks and scores the conversations. Returns how many got a new revision."""
+        """Scores conversations that the caller has locked. Returns how many got a revision."""
         if not ids:
             return 0
-        conversations.lock(connection, ids, changed=cause == "post")
         windows = posts.windows(connection, ids)
         verdicts.retract(connection, set(ids) - {window.id for window in windows})
         scored = score(windows, self.model, self.learner, self._threshold)
@@ -62,8 +61,7 @@ class Judge:
             if abs(probability - (row.probability or 0)) >= TOLERANCE
             or row.label != call(probability, threshold)
         }
-        if by_model and by_label:
-            conversations.lock(connection, by_model | by_label)  # at once, to keep the lock order
+        conversations.lock(connection, by_model | by_label)
         return self.revise(connection, by_model, "model") + self.revise(
             connection, by_label, "label"
         )

@@ -13,7 +13,7 @@ from posts import dumps
 from posts.decode import decode
 from posts.errors import Unreadable
 from posts.label import Label
-from posts.post import Deletion, Post
+from posts.post import Deletion, Event, Post, Repost, Skip
 from streams.message import MAX_VALUE_BYTES
 
 LABELER = "replay"
@@ -89,25 +89,29 @@ class Recording:
             if len(entry.payload) > MAX_VALUE_BYTES:
                 self.too_large.append(entry.origin)
                 continue
-            try:
-                message = decode(entry.payload)
-            except Unreadable:
-                message = None  # it is sent all the same, and the worker rejects it
-            key = entry.conversation_id
-            if isinstance(message, Post):
-                if moment := message.edited_at or message.created_at:
+            event, key = _first_event(entry.payload), entry.conversation_id
+            if isinstance(event, Post):
+                if moment := event.edited_at or event.created_at:
                     at = moment.timestamp()
-                link = message.parent_id or message.id
-                key = keys[message.id] = key or message.conversation_id or keys.get(link, link)
-            elif isinstance(message, Deletion):
-                key = key or keys.get(message.id, message.id)
+                link = event.anchor_id or event.parent_id or event.id
+                key = keys[event.id] = key or event.conversation_id or keys.get(link, link)
+            elif isinstance(event, Repost | Deletion):
+                link = event.post_id if isinstance(event, Repost) else event.id
+                key = key or keys.get(link, link)
             start = self._spool.tell()
             yield _Cue(at, key, entry.conversation_id, start, self._spool.write(entry.payload))
-            is_source = isinstance(message, Post) and message.id == key
-            if key and is_source and entry.label is not None:
-                self.truth[key] = entry.label
-                if _draw(key) < label_share:
+            if isinstance(event, Post) and event.id == key and entry.label is not None:
+                self.truth[event.id] = entry.label
+                if _draw(event.id) < label_share:
                     yield _Cue(at + label_delay, key, is_rumor=entry.label)
+
+
+def _first_event(payload: bytes) -> Event | None:
+    try:
+        decoded = decode(payload)
+    except Unreadable:
+        return None  # it is sent all the same, and the worker rejects it
+    return None if isinstance(decoded, Skip) else decoded[0]
 
 
 def _draw(conversation_id: str) -> float:

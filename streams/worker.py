@@ -79,7 +79,7 @@ class _Worker:
             raise self._failure
 
     def _agent(
-        self, app: faust.App, name: str, feed: Feed, take: Callable[[Sequence[Message]], None]
+        self, app: faust.App, name: str, feed: Feed, take: Callable[[Sequence[Message]], object]
     ) -> Callable[[], Coroutine[Any, Any, None]]:
         """Adds an agent. Returns the function that feeds it one batch and commits its offsets."""
         channel: Any = app.channel()

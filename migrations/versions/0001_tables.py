@@ -12,6 +12,7 @@ CREATE TABLE posts (
     parent_id TEXT COLLATE "C",
     root_id TEXT COLLATE "C",
     header_id TEXT COLLATE "C",
+    link TEXT,
     deleted BOOLEAN NOT NULL,
     created_at TIMESTAMPTZ,
     author_id TEXT COLLATE "C",
@@ -21,10 +22,12 @@ CREATE TABLE posts (
     stored_at TIMESTAMPTZ DEFAULT now() NOT NULL,
     PRIMARY KEY (id)
 );
+CREATE INDEX posts_by_author ON posts (author_id) WHERE author_id IS NOT NULL;
 CREATE INDEX posts_following_a_parent ON posts (parent_id) WHERE parent_id IS NOT NULL AND
     root_id IS NULL AND header_id IS NULL;
-CREATE INDEX posts_in_window_order ON posts (conversation_id, created_at, length(id), id)
-    WHERE content IS NOT NULL;
+CREATE INDEX posts_in_window_order ON posts (conversation_id, link, created_at, length(id),
+    id) WHERE NOT deleted;
+CREATE INDEX posts_waiting ON posts (stored_at) WHERE conversation_id IS NULL;
 
 CREATE TABLE conversations (
     id TEXT COLLATE "C" NOT NULL,
@@ -75,6 +78,14 @@ CREATE TABLE history (
     previous_label TEXT,
     cause TEXT NOT NULL,
     PRIMARY KEY (conversation_id, revision)
+);
+
+CREATE TABLE spread (
+    conversation_id TEXT COLLATE "C" NOT NULL,
+    replies BIGINT NOT NULL,
+    reposts BIGINT NOT NULL,
+    heat DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (conversation_id)
 );
 
 CREATE TABLE progress (
@@ -158,6 +169,20 @@ CREATE TABLE forgotten_authors (
     PRIMARY KEY (id_hash)
 );
 
+CREATE TABLE cursors (
+    feed TEXT NOT NULL,
+    position TEXT NOT NULL,
+    saved_at TIMESTAMPTZ DEFAULT now() NOT NULL,
+    PRIMARY KEY (feed)
+);
+
+CREATE TABLE watched (
+    feed TEXT NOT NULL,
+    id TEXT COLLATE "C" NOT NULL,
+    seen_at TIMESTAMPTZ DEFAULT now() NOT NULL,
+    PRIMARY KEY (feed, id)
+);
+
 CREATE VIEW live_accuracy AS
 SELECT date_trunc('hour', labelled_at) AS hour,
        prior_model_version AS model_version,
@@ -169,7 +194,13 @@ SELECT date_trunc('hour', labelled_at) AS hour,
        count(*) FILTER (WHERE label = 'non-rumor' AND prior_label = 'non-rumor') AS cleared
 FROM rulings
 WHERE label IS NOT NULL AND prior_label <> 'unscored' AND NOT trained_on
-GROUP BY 1, 2
+GROUP BY 1, 2;
+
+CREATE VIEW spreading AS
+SELECT verdicts.*, spread.replies AS total_replies, spread.reposts,
+       round(exp(greatest(spread.heat - extract(epoch FROM now())::float / 3600, -40))::numeric, 1)
+           AS growth
+FROM verdicts JOIN spread USING (conversation_id)
 """
 
 

@@ -10,7 +10,7 @@ from posts.dumps.format import Entry
 from posts.dumps.reading import read
 from posts.dumps.spellings import folded
 from posts.errors import Unreadable
-from posts.post import Deletion, Skip
+from posts.post import AccountDeletion, Deletion, Post, Repost, Skip
 from posts.threads import Threads
 from posts.window import Window
 
@@ -27,6 +27,7 @@ class Corpus:
     events: dict[str, str] = field(default_factory=dict)  # by window id
     messages: int = 0
     replies: int = 0  # all that have a source, inside its window or not
+    reposts: int = 0
     edits: int = 0
     deletions: int = 0
     repeats: int = 0  # messages that are no edit, yet have the id of an earlier one
@@ -53,8 +54,6 @@ class _Loader:
         self.corpus = Corpus()
         self._threads = Threads()
         self._posted: set[str] = set()
-        self._edited: set[str] = set()
-        self._deleted: set[str] = set()
         self._labels: dict[str, set[bool]] = {}
         self._events: dict[str, str] = {}
 
@@ -62,34 +61,36 @@ class _Loader:
         corpus = self.corpus
         corpus.messages += 1
         try:
-            message = decode(entry.payload)
+            events = decode(entry.payload)
         except Unreadable as error:
             corpus.rejected.append(Rejection(entry.fault or str(error), entry.origin))
             return
-        if isinstance(message, Skip):
-            corpus.skipped[message.reason] += 1
+        if isinstance(events, Skip):
+            corpus.skipped[events.reason] += 1
             return
-        self._threads.add(message, entry.conversation_id)
-        if isinstance(message, Deletion):
-            corpus.deletions += 1
-            self._deleted.add(message.id)
-        elif message.edited_at:
-            corpus.edits += 1
-            self._edited.add(message.id)
+        self._threads.add(events, entry.conversation_id)
+        for event in events:
+            corpus.deletions += isinstance(event, Deletion | AccountDeletion)
+            corpus.reposts += isinstance(event, Repost)
+            if isinstance(event, Post):
+                self._note(event, entry)
+
+    def _note(self, post: Post, entry: Entry) -> None:
+        if post.edited_at:
+            self.corpus.edits += 1
         else:
-            corpus.repeats += message.id in self._posted
-            self._posted.add(message.id)
+            self.corpus.repeats += post.id in self._posted
+            self._posted.add(post.id)
         if entry.label is not None:
-            self._labels.setdefault(message.id, set()).add(entry.label)
+            self._labels.setdefault(post.id, set()).add(entry.label)
         if entry.event:
-            self._events.setdefault(message.id, entry.event)
+            self._events.setdefault(post.id, entry.event)
 
     def finish(self) -> Corpus:
         corpus = self.corpus
         corpus.windows = sorted(self._threads.windows(), key=lambda it: (len(it.id), it.id))
         corpus.waiting = self._threads.waiting()
-        standing = len((self._posted | self._edited) - self._deleted)
-        corpus.replies = standing - corpus.sources - corpus.waiting
+        corpus.replies = self._threads.replies()
         # "Flood" and "flood" are one event, which goes by its commonest spelling.
         spellings = reversed(Counter(self._events.values()).most_common())
         names = {folded(name): name for name, _ in spellings}

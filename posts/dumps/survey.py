@@ -19,6 +19,7 @@ def survey(corpus: Corpus) -> dict[str, Any]:
         "sources": corpus.sources,
         "replies": corpus.replies,
         "replies_in_windows": len(posts) - len(sources),
+        "reposts": corpus.reposts,
         "edits": corpus.edits,
         "deletions": corpus.deletions,
         "repeats": corpus.repeats,
@@ -58,6 +59,7 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
     yield line("messages", f"from {facts['first']} to {facts['last']}" if facts["first"] else "")
     yield line("sources", f"{classes}, {facts['sources'] - labelled:,} unlabelled")
     yield line("replies", f"{facts['replies_in_windows']:,} inside a window")
+    yield line("reposts")
     yield line("edits")
     yield line("deletions")
     yield line("repeats", "have the id of an earlier message, and count once")

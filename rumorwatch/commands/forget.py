@@ -5,8 +5,6 @@ import typer
 from posts.errors import RumorwatchError
 from rumorwatch.settings import POSTGRES, Settings, with_settings
 
-_CHUNK = 5_000
-
 
 @with_settings(*POSTGRES, "threshold")
 def forget(
@@ -18,28 +16,21 @@ def forget(
 ) -> None:
     """Erase a post or an author for good."""
     from posts.fields import required_id
+    from posts.post import AccountDeletion, Deletion
     from store import authors, posts
     from streams.step import Step
 
     if bool(post) == bool(author):
         raise RumorwatchError("give --post or --author")
     database, id_ = settings.database(), required_id(post or author)
-    step = Step(database, threshold=settings.threshold)
-    if post:
-        with database.transaction() as connection:
-            found = posts.is_stored(connection, id_)
-        step.erase([id_])
-        print(f"{'Erased' if found else 'No post is stored as'} {id_}. It is blocked from now on.")
-        return
     with database.transaction() as connection:
-        if not authors.post_ids(connection, id_) and (
-            ids := authors.ids_of_handle(connection, id_)
-        ):
+        found = (
+            int(posts.is_stored(connection, id_))
+            if post
+            else len(authors.post_ids(connection, [id_]))
+        )
+        if author and not found and (ids := authors.ids_of_handle(connection, id_)):
             raise RumorwatchError(f"{id_} is a handle: give the author's id, {' or '.join(ids)}")
-    with database.transaction("exclusive") as connection:
-        authors.block(connection, id_)
-    with database.transaction() as connection:  # no worker can add to these any more
-        written = authors.post_ids(connection, id_)
-    for start in range(0, len(written), _CHUNK):
-        step.erase(written[start : start + _CHUNK])
-    print(f"Erased {len(written):,} posts by {id_}. Any more are blocked from now on.")
+    step = Step(database, threshold=settings.threshold)
+    step.erase(Deletion(id_) if post else AccountDeletion(id_))
+    print(f"Posts erased: {found:,}. From now on, {id_} is blocked.")

@@ -1,5 +1,5 @@
 import getpass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -35,7 +35,7 @@ def label(
     from msgspec import json, structs
 
     from posts import dumps
-    from posts.label import ANONYMOUS
+    from posts.label import ANONYMOUS, dated
     from streams import topics
     from streams.producer import Producer
 
@@ -50,7 +50,7 @@ def label(
     elif file:
         labels = [
             structs.replace(it, labeler=labeler) if it.labeler == ANONYMOUS else it
-            for it in dumps.read_labels(file)
+            for it in dated(dumps.read_labels(file), now)
         ]
     else:
         fields = {"labeler": labeler, "note": note, "veracity": veracity}
@@ -75,15 +75,14 @@ def _checked(payload: bytes, conversation_id: str | None, now: datetime) -> "Lab
 
 
 def _withdrawals(settings: Settings, labeler: str, now: datetime) -> list["Label"]:
-    from posts.label import Label
+    from posts.label import MOMENT, Label
     from store import labels
 
     with settings.database().transaction() as connection:
         standing = labels.standing_of(connection, labeler)
     if not standing:
         raise RumorwatchError(f"no label from {labeler} stands")
-    moment = timedelta(microseconds=1)
     return [
-        Label(it.conversation_id, None, labeler, max(now, it.labelled_at + moment))
+        Label(it.conversation_id, None, labeler, max(now, it.labelled_at + MOMENT))
         for it in standing
     ]

@@ -23,7 +23,7 @@ def purge(
     """Remove conversations older than the retention setting, except labelled ones."""
     from tqdm import tqdm
 
-    from store.retention import purge_conversations, purge_waiting
+    from store.retention import purge_conversations, purge_waiting, purge_watched
 
     database, before, total = settings.database(), datetime.now(UTC) - retention, 0
     with tqdm(desc="Purging", unit=" conversations", leave=False, disable=None) as bar:
@@ -31,6 +31,7 @@ def purge(
             with database.transaction("exclusive") as connection:
                 if (purged := purge_conversations(connection, before)) is None:
                     waiting = purge_waiting(connection, before)
+                    purge_watched(connection, before)
                     break
             total += purged
             bar.update(purged)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from posts import neutral
 from posts.decode import decode
 from posts.errors import Unreadable
-from posts.post import Deletion, Post, Skip
+from posts.post import Deletion, Event, Post, Repost, Skip
 
 TWEET = {
     "id": 2**60 + 1,
@@ -24,7 +24,8 @@ TWEET = {
 
 
 def read(fields):
-    return decode(json.dumps(fields).encode())
+    decoded = decode(json.dumps(fields).encode())
+    return decoded if isinstance(decoded, Skip) else decoded[0]
 
 
 def test_a_tweet():
@@ -49,7 +50,7 @@ def test_the_id_as_text_outranks_one_that_javascript_rounded():
 @pytest.mark.parametrize(
     ("fields", "expected"),
     [
-        (TWEET | {"retweeted_status": TWEET}, Skip("retweet")),
+        (TWEET | {"retweeted_status": TWEET | {"id": 5}}, Repost(str(2**60 + 1), "5")),
         ({"limit": {"track": 12}}, Skip("limit notice")),
         ({"delete": {"status": {"id": 5, "id_str": "5", "user_id": 7}}}, Deletion("5")),
         ({"id": 5, "deleted": True}, Deletion("5")),
@@ -113,7 +114,7 @@ _values = st.recursive(
 )
 def test_any_value_in_any_field_is_read_or_refused(fields, name, value):
     with suppress(Unreadable):
-        assert isinstance(read(fields | {name: value}), Post | Deletion | Skip)
+        assert isinstance(read(fields | {name: value}), Event | Skip)
 
 
 def test_the_published_schema_names_the_fields_that_are_read():

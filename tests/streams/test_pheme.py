@@ -35,7 +35,7 @@ def test_a_replay(stream, pheme, batch):
 def test_shuffled_and_repeated_on_two_topics_with_two_workers_and_a_kill(stream, tweets, batch):
     messages = shuffled_with_repeats(tweets)
     for payload, thread in messages:
-        topic = None if decode(payload).id == thread else stream.replies_topic
+        topic = None if decode(payload)[0].id == thread else stream.replies_topic
         stream.inlet.post(payload, thread, thread, topic)
     stream.inlet.flush()
     doomed, _ = stream.start_worker(), stream.start_worker()
@@ -57,7 +57,7 @@ def test_with_no_key_and_no_header_on_two_workers(stream, tweets, batch):
     threads = [rows.pop(id_) for id_ in batch]
     assert (len(threads), sum(row.replies for row in threads)) == (5_802, 69_417)
     # Nothing in these tweets says that they are replies, so each starts a conversation.
-    parentless = {post.id for payload, _ in tweets if not (post := decode(payload)).parent_id}
+    parentless = {post.id for payload, _ in tweets if not (post := decode(payload)[0]).parent_id}
     assert rows.keys() == parentless - batch.keys()
     assert len(rows) == 245
     stream.assert_topic_agrees()

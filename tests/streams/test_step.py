@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from posts.decode import decode
 from posts.errors import Outage
 from posts.threads import Threads
-from store import posts, progress, verdicts
+from store import filing, posts, progress, verdicts
 from streams import judge
 from streams.message import Message
 from streams.step import Step
@@ -92,7 +92,7 @@ def test_feeding_a_batch_again_changes_nothing(site):
 @pytest.mark.parametrize(
     ("owner", "stage"),
     [
-        (posts, "file"),
+        (filing, "file"),
         (verdicts, "revise"),
         (progress, "count"),
         (Recorder, "reject"),
@@ -117,7 +117,7 @@ def test_a_sender_that_lost_its_locks_sends_the_latest_revision_again(site, monk
     with pytest.raises(Outage):
         slow.take_posts(batch([post("s")]))
     other.take_posts(batch([reply("r", "s")], partition=1))
-    slow.publish()
+    slow.tend()
     assert [verdict.revision for _, verdict in late.sent] == [1, 2]
 
 
