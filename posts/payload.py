@@ -9,7 +9,7 @@ from msgspec import DecodeError, ValidationError
 
 from posts.errors import Unreadable
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 900_000  # so that its verdict fits a topic with Kafka's default limit of 1 MB
 MAX_DEPTH = 100
 
 _SUSPECT_ESCAPE = re.compile(rb"\\u(?:0000|[dD][89a-fA-F])")
