@@ -34,6 +34,13 @@ class Message(Struct, gc=False):
     author_has_location: bool | None = None
     author_default_profile: bool | None = None
     author_created_at: RawTime = None
+    repost_count: int | None = None
+    comment_count: int | None = None
+    like_count: int | None = None
+    author_mutual_followers: int | None = None
+    author_gender: str | None = None
+    author_location: str | None = None
+    author_default_avatar: bool | None = None
 
 
 _decode = json.Decoder(Message, strict=False).decode
@@ -64,6 +71,10 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Decoded:
         has_location=message.author_has_location,
         default_profile=message.author_default_profile,
         created_at=optional_time(message.author_created_at),
+        mutual_followers=optional_count(message.author_mutual_followers),
+        gender=message.author_gender or None,
+        location=message.author_location,
+        default_avatar=message.author_default_avatar,
     )
     post = Post(
         id=required_id(message.id),
@@ -77,5 +88,8 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Decoded:
         has_media=message.has_media,
         platform=message.platform or None,
         url=message.url or None,
+        reposts=optional_count(message.repost_count),
+        comments=optional_count(message.comment_count),
+        likes=optional_count(message.like_count),
     )
     return [post]

@@ -19,6 +19,14 @@ class Author(Struct, frozen=True, omit_defaults=True, gc=False):
     has_location: bool | None = None
     default_profile: bool | None = None
     created_at: datetime | None = None
+    # Only the papers' models read the rest.
+    mutual_followers: int | None = None
+    gender: str | None = None  # "m" or "f"
+    location: str | None = None  # where the platform has a list to choose from
+    has_avatar: bool | None = None
+    default_avatar: bool | None = None
+    has_background: bool | None = None
+    shows_background: bool | None = None
 
 
 class Post(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -37,6 +45,11 @@ class Post(Struct, frozen=True, omit_defaults=True, gc=False):
     url: str | None = None  # where a person can see it, if that cannot be told from its id
     # Its conversation, where the platform may name that by an `Alias` of the source.
     anchor_id: str | None = None
+    # Only the papers' models read the rest. A dump's counts were read long after the post was made.
+    reposts: int | None = None
+    comments: int | None = None
+    likes: int | None = None
+    is_quote: bool | None = None
 
     def updated(self, edit: "Post") -> "Post":
         """The edit, with whatever it leaves out taken from this version."""

@@ -35,6 +35,10 @@ class _User(_Identified):
     url: str | None = None
     location: str | None = None
     default_profile: bool | None = None
+    default_profile_image: bool | None = None
+    profile_image_url: str | None = None
+    profile_background_image_url: str | None = None
+    profile_use_background_image: bool | None = None
     created_at: RawTime = None
 
 
@@ -58,6 +62,9 @@ class _Tweet(_Body):
     in_reply_to_status_id_str: str | None = None
     created_at: RawTime = None
     lang: str | None = None
+    retweet_count: int | str | None = None  # "100+" in the oldest tweets
+    favorite_count: int | None = None
+    is_quote_status: bool | None = None
     user: _User | None = None
     retweeted_status: _Identified | None = None
     delete: _Delete | None = None
@@ -94,6 +101,9 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Decoded:
         language=None if tweet.lang in _NO_LANGUAGE else tweet.lang,
         has_media=bool(body.entities.media) if body.entities else None,
         platform="twitter",
+        reposts=optional_count(tweet.retweet_count) if type(tweet.retweet_count) is int else None,
+        likes=optional_count(tweet.favorite_count),
+        is_quote=tweet.is_quote_status,
     )
     return [post]
 
@@ -114,4 +124,8 @@ def _author(user: _User) -> Author:
         has_location=bool(user.location) if has_profile else None,
         default_profile=user.default_profile,
         created_at=optional_time(user.created_at),
+        has_avatar=bool(user.profile_image_url) if has_profile else None,
+        default_avatar=user.default_profile_image,
+        has_background=bool(user.profile_background_image_url) if has_profile else None,
+        shows_background=user.profile_use_background_image,
     )

@@ -11,11 +11,13 @@ from posts.dumps.pheme import Pheme
 from posts.dumps.rows import NoHeader
 from posts.dumps.table import Table
 from posts.dumps.twitter15 import Twitter15
+from posts.dumps.weibo import Weibo
 from posts.errors import RumorwatchError
 
 FORMATS: tuple[type[Format], ...] = (
     Pheme,
     Twitter15,
+    Weibo,
     Json,
     Table,
 )  # the first to claim a file wins
