@@ -4,7 +4,7 @@ READY := .venv/.ready
 # The folder of real data sets, for `verify`, `bench` and the tests that skip without it.
 DATA ?= $(or $(RUMORWATCH_TEST_DATA),../shared/data)
 
-.PHONY: install demo test lint verify bench constraints
+.PHONY: install demo test lint faults verify bench constraints
 
 install: $(READY)
 
@@ -26,6 +26,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+faults: $(READY)
+	RUMORWATCH_TEST_DATA="$(DATA)" $(BIN)/pytest -m long --capture=no tests/faults
 
 verify: $(READY)
 	$(BIN)/python benchmarks/verify.py "$(DATA)"

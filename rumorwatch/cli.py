@@ -1,6 +1,5 @@
 """The command line."""
 
-import logging
 import os
 import sys
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from collections.abc import Callable
 import typer
 
 from posts.errors import RumorwatchError
+from rumorwatch import logs
 from rumorwatch.commands import (
     check,
     demo,
@@ -20,11 +20,13 @@ from rumorwatch.commands import (
     migrate,
     models,
     purge,
+    rejected,
     replay,
     rescore,
     retrain,
     score,
     status,
+    train,
     worker,
 )
 
@@ -42,9 +44,17 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         check.check,
         score.score,
         explain.explain,
+        train.train,
         evaluate.evaluate,
     ],
-    "The stream": [migrate.migrate, worker.worker, replay.replay, status.status, export.export],
+    "The stream": [
+        migrate.migrate,
+        worker.worker,
+        replay.replay,
+        status.status,
+        rejected.rejected,
+        export.export,
+    ],
     "Live training": [label.label, retrain.retrain, rescore.rescore],
     "Forgetting": [purge.purge, forget.forget],
 }
@@ -57,17 +67,8 @@ app.add_typer(models.app, name="models", rich_help_panel="Live training")
 def main() -> None:
     # Batches are small, and workers scale by process: idle BLAS threads would only burn a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _set_up_logging()
+    logs.set_up()
     try:
         app()
     except (RumorwatchError, OSError) as error:
         sys.exit(f"rumorwatch: {' '.join(str(error).split())}")
-
-
-def _set_up_logging() -> None:
-    logging.basicConfig(format="%(asctime)s [%(process)d] %(levelname)s %(message)s")
-    for ours in ("rumorwatch", "streams"):
-        logging.getLogger(ours).setLevel(logging.INFO)
-    # The clients log every failed attempt. We report the outage once.
-    for client in ("kafka", "aiokafka"):
-        logging.getLogger(client).setLevel(logging.CRITICAL)

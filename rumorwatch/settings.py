@@ -1,12 +1,14 @@
 """Settings, from flags or from `RUMORWATCH_*` variables."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
     from store.database import Database
     from streams.cluster import Cluster
 
-KAFKA = ("kafka", "topic_prefix")
+_SECURITY = ("kafka_security", "kafka_ca", "kafka_cert", "kafka_mechanism", "kafka_username")
+KAFKA = ("kafka", "topic_prefix", *_SECURITY)
 READERS = (*KAFKA, "group", "input_topics")
 POSTGRES = ("database_url", "schema")
 
@@ -46,6 +49,21 @@ class Settings:
     input_topics: Annotated[
         str | None, _option("input_topics", "More topics of posts, with commas between.")
     ] = None
+    kafka_security: Annotated[
+        Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] | None,
+        _option("kafka_security", "If unset, TLS where a user or certificate is set."),
+    ] = None
+    kafka_ca: Annotated[Path | None, _option("kafka_ca", "A PEM file of CAs to trust.")] = None
+    kafka_cert: Annotated[
+        Path | None, _option("kafka_cert", "A PEM file with our certificate and its key.")
+    ] = None
+    kafka_mechanism: Annotated[
+        Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _option("kafka_mechanism", "For SASL.")
+    ] = "PLAIN"
+    kafka_username: Annotated[
+        str | None,
+        _option("kafka_username", "For SASL. Put the password in RUMORWATCH_KAFKA_PASSWORD."),
+    ] = None
     database_url: Annotated[str | None, _option("database_url", "A postgresql:// URL.")] = None
     schema: Annotated[str, _option("schema", "The Postgres schema.")] = "rumorwatch"
     threshold: Annotated[
@@ -55,11 +73,20 @@ class Settings:
 
     def cluster(self) -> "Cluster":
         from streams.cluster import Cluster
+        from streams.security import Security
 
         if not self.kafka:
             raise RumorwatchError("no Kafka is named: set RUMORWATCH_KAFKA or pass --kafka")
         inputs = tuple((self.input_topics or "").replace(",", " ").split())
-        return Cluster(self.kafka, self.topic_prefix, self.group, inputs)
+        security = Security(
+            self.kafka_security,
+            self.kafka_ca,
+            self.kafka_cert,
+            self.kafka_mechanism,
+            self.kafka_username,
+            os.environ.get("RUMORWATCH_KAFKA_PASSWORD"),  # no flag: other users can see those
+        )
+        return Cluster(self.kafka, self.topic_prefix, self.group, inputs, security)
 
     def database(self, *, migrated: bool = True) -> "Database":
         """Unless `migrated` is off, it is checked to hold this release's tables and a model."""

@@ -1,12 +1,15 @@
 """Where Kafka is, and the names that rumorwatch uses there."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from kafka.errors import KafkaError
 
 from posts.errors import Outage, RumorwatchError
+from streams.security import Security
 
 CONNECT_TIMEOUT_MS = 5_000
 
@@ -17,6 +20,7 @@ class Cluster:
     prefix: str = "rumorwatch"
     group: str | None = None
     extra_inputs: tuple[str, ...] = ()
+    security: Security = field(default_factory=Security)
 
     @property
     def posts(self) -> str:
@@ -54,10 +58,27 @@ class Cluster:
             raise RumorwatchError("Kafka's address must look like HOST:PORT")
         return servers
 
+    def connection(self) -> dict[str, Any]:
+        return {"bootstrap_servers": self.servers, **self.security.options()}
+
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turns kafka-python's errors into one line."""
+        library, refusal = logging.getLogger("kafka"), _Refusal()
+        library.addHandler(refusal)
         try:
             yield
         except KafkaError as error:
-            raise Outage(f"cannot use Kafka at {self.address}: {error}") from None
+            raise Outage(f"cannot use Kafka at {self.address}: {refusal.cause or error}") from None
+        finally:
+            library.removeHandler(refusal)
+
+
+class _Refusal(logging.Handler):
+    """A wrong password or certificate is raised as a mere timeout. Only the log has the cause."""
+
+    cause: object = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if str(record.msg).startswith("Bootstrap connection") and isinstance(record.args, tuple):
+            self.cause = record.args[1]

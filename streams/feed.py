@@ -15,6 +15,8 @@ from posts.errors import Outage
 from streams.cluster import Cluster
 from streams.message import Message
 
+SESSION_SECONDS = 10  # how long a killed worker's partitions wait
+
 log = logging.getLogger(__name__)
 
 
@@ -26,7 +28,8 @@ class _Announcer(ConsumerRebalanceListener):
         """A batch in hand is finished all the same: two workers may safely apply one message."""
 
     def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
-        log.info("serving %d partitions of group %s", len(assigned), self._group)
+        facts = {"partitions": len(assigned), "group": self._group}
+        log.info("serving %(partitions)d partitions of group %(group)s", facts, extra=facts)
 
 
 class Feed:
@@ -35,14 +38,14 @@ class Feed:
         self._size = size
         self._uncommitted: dict[TopicPartition, int] = {}
         self._consumer = AIOKafkaConsumer(
-            bootstrap_servers=cluster.servers,
+            **cluster.connection(),
             group_id=group,
             enable_auto_commit=False,
             auto_offset_reset="earliest",
             isolation_level="read_committed",
             fetch_max_wait_ms=20,  # or an idle partition holds back a busy one on the same broker
             max_partition_fetch_bytes=4 * 2**20,
-            session_timeout_ms=10_000,  # how long a killed worker's partitions wait
+            session_timeout_ms=SESSION_SECONDS * 1000,
             heartbeat_interval_ms=1_000,
             metadata_max_age_ms=30_000,
         )

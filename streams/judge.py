@@ -1,5 +1,6 @@
 """Scoring stored conversations with the current model and labels."""
 
+import logging
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -11,6 +12,8 @@ from models.scorer import score
 from models.verdict import TOLERANCE, Cause, Verdict, call
 from store import conversations, labels, posts, registry, verdicts
 from store.rescoring import Standing
+
+log = logging.getLogger(__name__)
 
 
 class Judge:
@@ -25,6 +28,7 @@ class Judge:
         """Call it before the transaction changes any label: those changes may be rolled back."""
         if (version := registry.current_version(connection)) != self.model.version:
             self._adopt(registry.load(connection, version))
+            log.info("scoring with model %s", version, extra={"model_version": version})
         examples, labels_version = labels.changes(connection, since=self.learner.version)
         if examples:
             self.learner.update(examples)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from models.verdict import Verdict
 
 BATCH_SIZE = 5_000
-MAX_VALUE_BYTES = 1_900_000  # above the limit on a payload, so that a rejected one still fits
+MAX_VALUE_BYTES = 950_000  # the most that any default broker takes, less room for key and headers
 CONVERSATION_HEADER = "conversation-id"
 
 

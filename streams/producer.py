@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from kafka import KafkaProducer
+from kafka.errors import KafkaError
 from msgspec import json
 
 from models.verdict import Verdict
 from posts.label import Label
 from streams.cluster import CONNECT_TIMEOUT_MS, Cluster
 from streams.message import CONVERSATION_HEADER, MAX_VALUE_BYTES, Rejection
-from streams.topics import MAX_RECORD_BYTES
 
 _MAX_KEY_BYTES = 10_000
 _MAX_IN_FLIGHT = 5_000  # the library's own buffer has no bound
@@ -24,12 +24,11 @@ class Producer:
         self._pending: list[Any] = []
         with cluster.explained():
             self._producer = KafkaProducer(
-                bootstrap_servers=cluster.servers,
+                **cluster.connection(),
                 bootstrap_timeout_ms=CONNECT_TIMEOUT_MS,
                 allow_auto_create_topics=False,
                 batch_size=256 * 1024,
                 linger_ms=20,
-                max_request_size=MAX_RECORD_BYTES,
                 metrics_enabled=False,
                 reconnect_backoff_max_ms=1_000,
                 # Less than a transaction may sit idle, as verdicts are sent while rows are locked.
@@ -56,7 +55,9 @@ class Producer:
         topic: str | None = None,
     ) -> None:
         headers = {CONVERSATION_HEADER: conversation_id} if conversation_id else {}
-        self._send(topic or self._cluster.posts, key.encode() if key else None, payload, headers)
+        self._send(
+            topic or self._cluster.posts, None if key is None else key.encode(), payload, headers
+        )
 
     def label(self, label: Label) -> None:
         self._send(self._cluster.labels, label.conversation_id.encode(), json.encode(label), {})
@@ -94,7 +95,10 @@ class Producer:
         self, topic: str, key: bytes | None, value: bytes | None, headers: Mapping[str, str]
     ) -> None:
         encoded = [(name, text.encode(errors="replace")) for name, text in headers.items()]
-        with self._cluster.explained():
+        try:
             self._pending.append(self._producer.send(topic, value, key, encoded))
+        except KafkaError:
+            with self._cluster.explained():  # too slow to enter for every message
+                raise
         if len(self._pending) >= _MAX_IN_FLIGHT:
             self.flush()

@@ -8,12 +8,9 @@ from kafka.admin import OffsetSpec
 
 from posts.errors import RumorwatchError
 from streams.cluster import CONNECT_TIMEOUT_MS, Cluster
-from streams.message import MAX_VALUE_BYTES
-
-MAX_RECORD_BYTES = MAX_VALUE_BYTES + 100_000  # with room for a key and headers
 
 _DAY_MS = 24 * 60 * 60 * 1000
-_COMMON = {"max.message.bytes": str(MAX_RECORD_BYTES), "segment.ms": str(_DAY_MS)}
+_COMMON = {"segment.ms": str(_DAY_MS)}
 # Both are finite, so that the bytes of a deleted post leave Kafka too.
 _EXPIRING = _COMMON | {"cleanup.policy": "delete", "retention.ms": str(7 * _DAY_MS)}
 _COMPACTED = _COMMON | {"cleanup.policy": "compact", "max.compaction.lag.ms": str(7 * _DAY_MS)}
@@ -73,8 +70,6 @@ def _require(client: KafkaAdminClient, names: Collection[str]) -> None:
 @contextmanager
 def _admin(cluster: Cluster) -> Iterator[KafkaAdminClient]:
     with cluster.explained():
-        client = KafkaAdminClient(
-            bootstrap_servers=cluster.servers, bootstrap_timeout_ms=CONNECT_TIMEOUT_MS
-        )
+        client = KafkaAdminClient(**cluster.connection(), bootstrap_timeout_ms=CONNECT_TIMEOUT_MS)
         with closing(client):
             yield client

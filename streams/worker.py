@@ -5,7 +5,7 @@ import logging
 import signal
 from collections.abc import AsyncIterable, Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,7 +16,9 @@ from mode import ServiceT
 from posts.errors import Outage
 from streams.cluster import Cluster
 from streams.feed import Feed
-from streams.message import BATCH_SIZE, Message
+from streams.intake import Fate
+from streams.message import Message
+from streams.metrics import Metrics
 from streams.step import Step
 
 Result = TypeVar("Result")
@@ -35,6 +37,7 @@ class _AgentsOnly(BootStrategy):
 
 class _App(faust.App):
     BootStrategy = _AgentsOnly
+    logger = logging.getLogger("faust")
     producer_only = True  # Faust's name for an app that waits for no table to recover
 
     async def on_first_start(self) -> None:
@@ -45,25 +48,35 @@ class _Stopping(Exception):
     pass
 
 
-def run(cluster: Cluster, step: Step, batch_size: int = BATCH_SIZE) -> None:
+def run(
+    cluster: Cluster,
+    step: Step,
+    metrics: Metrics,
+    batch_size: int,
+    listen: tuple[str, int] | None = None,
+) -> None:
     """Returns on SIGTERM or SIGINT. If it raises, the batch in hand was not marked as read."""
-    asyncio.run(_Worker(step).serve(cluster, batch_size))
+    asyncio.run(_Worker(step, metrics).serve(cluster, batch_size, listen))
+    log.info("stopped")
 
 
 class _Worker:
-    def __init__(self, step: Step) -> None:
-        self._step = step
+    def __init__(self, step: Step, metrics: Metrics) -> None:
+        self._step, self._metrics = step, metrics
         # One thread runs the step, so that heartbeats go on while a batch is scored.
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._stopping = asyncio.Event()
         self._failure: Exception | None = None
 
-    async def serve(self, cluster: Cluster, batch_size: int) -> None:
+    async def serve(
+        self, cluster: Cluster, batch_size: int, listen: tuple[str, int] | None
+    ) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._stopping.set)
         brokers = [f"kafka://{server}" for server in cluster.servers]
         app = _App(cluster.posts_group, broker=brokers, web_enabled=False)
         async with (
+            self._metrics.served(*listen, self._step.judge) if listen else nullcontext(),
             Feed(cluster, cluster.posts_group, cluster.inputs, batch_size) as posts,
             Feed(cluster, cluster.labels_group, [cluster.labels], batch_size) as labels,
         ):
@@ -79,7 +92,7 @@ class _Worker:
             raise self._failure
 
     def _agent(
-        self, app: faust.App, name: str, feed: Feed, take: Callable[[Sequence[Message]], object]
+        self, app: faust.App, name: str, feed: Feed, take: Callable[[Sequence[Message]], list[Fate]]
     ) -> Callable[[], Coroutine[Any, Any, None]]:
         """Adds an agent. Returns the function that feeds it one batch and commits its offsets."""
         channel: Any = app.channel()
@@ -88,7 +101,7 @@ class _Worker:
         async def agent(batches: AsyncIterable[tuple[list[Message], asyncio.Future[None]]]) -> None:
             async for batch, done in batches:
                 try:
-                    await self._patiently(partial(take, batch))
+                    self._metrics.count(batch, await self._patiently(partial(take, batch)))
                     done.set_result(None)
                 except Exception as error:  # or Faust would restart the agent past this batch
                     done.set_exception(error)
@@ -117,15 +130,19 @@ class _Worker:
 
     async def _patiently(self, work: Callable[[], Result]) -> Result:
         """Runs the step, waiting out any outage of Kafka or Postgres."""
-        reported = False
         while not self._stopping.is_set():
             try:
-                return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+                result = await asyncio.get_running_loop().run_in_executor(self._thread, work)
             except Outage as outage:
-                if not reported:
+                if not self._metrics.problem:
                     log.warning("%s; trying again until it is back", outage)
-                reported = True
+                self._metrics.report(outage)
                 await self._pause(RETRY_SECONDS)
+            else:
+                if self._metrics.problem:
+                    log.info("the outage is over")
+                self._metrics.report(None)
+                return result
         raise _Stopping
 
     async def _pause(self, seconds: float) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import time
@@ -124,15 +123,18 @@ class Stream(Site):
     def __init__(self, postgres, kafka, folder):
         super().__init__(postgres, folder)
         self.kafka = kafka.start()
-        self.replies_topic = f"{self.name}.replies"
-        self.cluster = Cluster(kafka.address, self.name, extra_inputs=(self.replies_topic,))
-        self.env |= {
-            "RUMORWATCH_KAFKA": kafka.address,
-            "RUMORWATCH_TOPIC_PREFIX": self.name,
-            "RUMORWATCH_INPUT_TOPICS": self.replies_topic,
-        }
         self.workers = []
         self.log = folder / "workers.log"
+        self.use_prefix(self.name)
+
+    def use_prefix(self, prefix):
+        self.replies_topic = f"{prefix}.replies"
+        self.cluster = Cluster(self.kafka.address, prefix, extra_inputs=(self.replies_topic,))
+        self.env |= {
+            "RUMORWATCH_KAFKA": self.kafka.address,
+            "RUMORWATCH_TOPIC_PREFIX": prefix,
+            "RUMORWATCH_INPUT_TOPICS": self.replies_topic,
+        }
 
     def __enter__(self):
         self.run("migrate", "--partitions", PARTITIONS)
@@ -151,10 +153,10 @@ class Stream(Site):
         self._inlet = self._inlet or Producer(self.cluster)
         return self._inlet
 
-    def start_worker(self, *options):
+    def start_worker(self, *options, program=PROGRAM):
         with self.log.open("ab") as log:
             worker = subprocess.Popen(
-                [*PROGRAM, "worker", *map(str, options)],
+                [*program, "worker", *map(str, options)],
                 env=os.environ | self.env,
                 cwd=self.folder,
                 stdout=log,
@@ -173,15 +175,26 @@ class Stream(Site):
         assert worker.wait(60) == 0, self.log.read_text()
         self.workers.remove(worker)
 
+    def await_start(self):
+        def started():
+            return {it["pid"] for it in self.logged(group=self.cluster.labels_group)}
+
+        self.until(lambda: {worker.pid for worker in self.workers} <= started())
+
     def await_rebalance(self):
         """Until all the workers share the partitions."""
 
         def shares():
-            line = rf"\[(\d+)\] INFO serving (\d+) partitions of group {self.name}\n"
-            latest = dict(re.findall(line, self.log.read_text()))
-            return [int(latest.get(str(worker.pid), 0)) for worker in self.workers]
+            latest = {it["pid"]: it["partitions"] for it in self.logged(group=self.name)}
+            return [latest.get(worker.pid, 0) for worker in self.workers]
 
         self.until(lambda: all(shares()) and sum(shares()) == 2 * PARTITIONS)
+
+    def logged(self, **fields):
+        """The workers' log entries that have those fields."""
+        lines = self.log.read_text().splitlines(keepends=True)
+        entries = [json.loads(line) for line in lines if line.endswith("}\n")]
+        return [entry for entry in entries if fields.items() <= entry.items()]
 
     def drain(self):
         def drained():

@@ -52,6 +52,23 @@ def add(
 
 @app.command()
 @with_settings(*POSTGRES)
+def save(
+    settings: Settings,
+    path: Path,
+    version: Annotated[str | None, typer.Option(help="The current model, if unset.")] = None,
+) -> None:
+    """Write a model to a file, for `score --model` or `evaluate --model`."""
+    from models import file
+    from store import registry
+
+    with settings.database().transaction() as connection:
+        model = registry.load(connection, version or registry.current_version(connection))
+    file.save(model, path)
+    print(f"Wrote {model.version} to {path}.")
+
+
+@app.command()
+@with_settings(*POSTGRES)
 def promote(settings: Settings, version: str) -> None:
     """Make a model current. This is your own decision: it does not run the gate."""
     from store import registry

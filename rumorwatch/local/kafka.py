@@ -46,6 +46,11 @@ class Kafka(Service):
     name = "Kafka"
     shutdown = SIGTERM
 
+    def __init__(self, folder: Path | str, settings: Mapping[str, object] | None = None) -> None:
+        """`settings` are laid over the broker's own."""
+        super().__init__(folder)
+        self.settings = dict(settings or {})
+
     @property
     def address(self) -> str:
         return f"{HOST}:{self.port}"
@@ -56,7 +61,7 @@ class Kafka(Service):
         (self.home / "hosts").write_text(names)
         zookeeper = self._start_zookeeper()
         settings = {"listeners": f"PLAINTEXT://{self.address}", "zookeeper.connect": zookeeper}
-        broker = self._serve("kafka", _BROKER | settings, "-Xmx512m", "kafka.Kafka")
+        broker = self._serve("kafka", _BROKER | settings | self.settings, "-Xmx512m", "kafka.Kafka")
         broker.wait_until(lambda: _listens(self.port) and self._leads())
 
     def _start_zookeeper(self) -> str:

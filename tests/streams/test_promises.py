@@ -90,7 +90,7 @@ def test_promise_4_one_bad_message_stops_nothing(stream):
         b"": "empty",
         None: "empty",
         b'{"id": "x", "text": "", "y": %b}' % (b"[" * 9000 + b"]" * 9000): "nested",
-        json.dumps(post("x", "long " * 250_000)).encode(): "larger than",
+        json.dumps(post("x", "long " * 185_000)).encode(): "larger than",
     }
     odd = post("odd", "Nul \0 and half a pair \ud83d at the dam", author_followers=10**40)
     for number, payload in enumerate(bad):
