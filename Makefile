@@ -34,7 +34,7 @@ verify: $(READY)
 	$(BIN)/python benchmarks/verify.py "$(DATA)"
 
 bench: $(READY)
-	$(BIN)/python -m benchmarks.stream "$(DATA)"
+	$(BIN)/python -m benchmarks.speed "$(DATA)" $(PARTS)
 
 # After a change to the dependencies in pyproject.toml.
 constraints:

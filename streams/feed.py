@@ -33,7 +33,10 @@ class _Announcer(ConsumerRebalanceListener):
 
 
 class Feed:
-    def __init__(self, cluster: Cluster, group: str, topics: Sequence[str], size: int) -> None:
+    def __init__(
+        self, cluster: Cluster, group: str, topics: Sequence[str], size: int, wait_ms: int
+    ) -> None:
+        """While the broker waits `wait_ms` on an idle partition, it holds back the busy ones."""
         self._cluster = cluster
         self._size = size
         self._uncommitted: dict[TopicPartition, int] = {}
@@ -43,7 +46,7 @@ class Feed:
             enable_auto_commit=False,
             auto_offset_reset="earliest",
             isolation_level="read_committed",
-            fetch_max_wait_ms=20,  # or an idle partition holds back a busy one on the same broker
+            fetch_max_wait_ms=wait_ms,
             max_partition_fetch_bytes=4 * 2**20,
             session_timeout_ms=SESSION_SECONDS * 1000,
             heartbeat_interval_ms=1_000,

@@ -77,8 +77,10 @@ class _Worker:
         app = _App(cluster.posts_group, broker=brokers, web_enabled=False)
         async with (
             self._metrics.served(*listen, self._step.judge) if listen else nullcontext(),
-            Feed(cluster, cluster.posts_group, cluster.inputs, batch_size) as posts,
-            Feed(cluster, cluster.labels_group, [cluster.labels], batch_size) as labels,
+            Feed(cluster, cluster.posts_group, cluster.inputs, batch_size, wait_ms=20) as posts,
+            Feed(
+                cluster, cluster.labels_group, [cluster.labels], batch_size, wait_ms=500
+            ) as labels,
         ):
             feeders = (
                 self._agent(app, "posts", posts, self._step.take_posts),

@@ -153,10 +153,13 @@ class Stream(Site):
         self._inlet = self._inlet or Producer(self.cluster)
         return self._inlet
 
-    def start_worker(self, *options, program=PROGRAM):
+    def start_worker(self, *options):
+        return self.start([*PROGRAM, "worker", *map(str, options)])
+
+    def start(self, command):
         with self.log.open("ab") as log:
             worker = subprocess.Popen(
-                [*program, "worker", *map(str, options)],
+                command,
                 env=os.environ | self.env,
                 cwd=self.folder,
                 stdout=log,
@@ -228,7 +231,10 @@ class Stream(Site):
         """Fails at once if a worker dies."""
 
         def met():
-            assert all(worker.poll() is None for worker in self.workers), self.log.read_text()
+            self.check_workers()
             return condition()
 
         eventually(met)
+
+    def check_workers(self):
+        assert all(worker.poll() is None for worker in self.workers), self.log.read_text()

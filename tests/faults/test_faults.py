@@ -99,7 +99,7 @@ def test_fifty_faults_on_pheme(stream, pheme):
 
 
 def test_the_verifier_fails_when_offsets_are_committed_before_the_write(stream):
-    hasty = stream.start_worker(program=[sys.executable, "-c", HASTY])
+    hasty = stream.start([sys.executable, "-c", HASTY, "worker"])
     stream.await_start()
     with stream.database.transaction("exclusive"):  # which holds back every write
         stream.send(*event(3), key="one batch")
