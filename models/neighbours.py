@@ -9,8 +9,9 @@ from featurizers.hashing import BUCKETS
 
 COMMON = 100  # a stem in this many labelled posts names the event, and tells no claims apart
 FADE = 4  # how steeply a stem's weight falls on the way there
-REACH = 0.15  # a label has no vote on a post that is less similar than this
-FULL_VOTE = 20.0  # a label's vote on its own text. The model has one vote
+EVEN = 1 / 3  # the similarity at which a label's vote equals the model's
+FLOOR = 0.15  # a lone label has no vote on a post that is less similar than this
+WARM_UP = 20  # labels. With so many, faint votes average out, and the floor is gone
 _BLOCK = 2000  # texts at once, to bound the memory
 
 
@@ -31,6 +32,7 @@ class Neighbours:
         self._sizes = stems.sum(axis=1)
         self._index = stems.T.tocsr()
         self._rumor = rumor
+        self._floor = float(np.interp(len(claims), [1, WARM_UP], [FLOOR, 0]))
 
     def votes(self, claims: Sequence[Claim]) -> np.ndarray:
         """Two rows: each post's votes for rumor, and all its votes."""
@@ -44,7 +46,7 @@ class Neighbours:
         post, label = shared.row[several], shared.col[several]
         sizes = (stems @ self._weights)[post] + self._sizes[label]
         similarity = (shared.data[several] - 1) / np.maximum(sizes / 2 - 1, 1)
-        votes = FULL_VOTE * (np.maximum(similarity - REACH, 0) / (1 - REACH)) ** 2
+        votes = (np.maximum(similarity - self._floor, 0) / (EVEN - self._floor)) ** 2
         return np.array(
             [np.bincount(post, each, len(claims)) for each in (votes * self._rumor[label], votes)]
         )
