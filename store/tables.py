@@ -108,6 +108,7 @@ verdicts = Table(
     Column("author", Text),
     Column("platform", Text),
     Column("created_at", Time),
+    Index("verdicts_by_probability", text("probability DESC NULLS LAST")),
 )
 
 history = Table(
@@ -116,6 +117,7 @@ history = Table(
     Column("conversation_id", Id, primary_key=True),
     Column("revision", BigInteger, primary_key=True, autoincrement=False),
     *_judgement(),
+    Index("history_moved_by_labels", "labels_version", postgresql_where=text("cause = 'label'")),
 )
 
 spread = Table(
@@ -125,6 +127,7 @@ spread = Table(
     _required("replies", BigInteger),
     _required("reposts", BigInteger),
     _required("heat", Double),
+    Index("spread_by_heat", "heat"),
 )
 
 progress = Table(
@@ -160,6 +163,13 @@ rulings = Table(
     Column("prior_probability", Double),
     Column("prior_model_version", Text),
     Column("trained_on", Boolean),
+)
+
+spot_checks = Table(
+    "spot_checks",
+    metadata,
+    Column("conversation_id", Id, primary_key=True),
+    _now("drawn_at"),
 )
 
 models = Table(

@@ -61,6 +61,7 @@ CREATE TABLE verdicts (
     created_at TIMESTAMPTZ,
     PRIMARY KEY (conversation_id)
 );
+CREATE INDEX verdicts_by_probability ON verdicts (probability DESC NULLS LAST);
 
 CREATE TABLE history (
     conversation_id TEXT COLLATE "C" NOT NULL,
@@ -79,6 +80,7 @@ CREATE TABLE history (
     cause TEXT NOT NULL,
     PRIMARY KEY (conversation_id, revision)
 );
+CREATE INDEX history_moved_by_labels ON history (labels_version) WHERE cause = 'label';
 
 CREATE TABLE spread (
     conversation_id TEXT COLLATE "C" NOT NULL,
@@ -87,6 +89,7 @@ CREATE TABLE spread (
     heat DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (conversation_id)
 );
+CREATE INDEX spread_by_heat ON spread (heat);
 
 CREATE TABLE progress (
     topic TEXT NOT NULL,
@@ -121,6 +124,12 @@ CREATE TABLE rulings (
     PRIMARY KEY (conversation_id)
 );
 CREATE INDEX ix_rulings_version ON rulings (version);
+
+CREATE TABLE spot_checks (
+    conversation_id TEXT COLLATE "C" NOT NULL,
+    drawn_at TIMESTAMPTZ DEFAULT now() NOT NULL,
+    PRIMARY KEY (conversation_id)
+);
 
 CREATE TABLE models (
     version TEXT NOT NULL,
