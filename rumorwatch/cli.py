@@ -11,6 +11,7 @@ from rumorwatch import logs
 from rumorwatch.commands import (
     check,
     demo,
+    desk,
     evaluate,
     explain,
     export,
@@ -55,7 +56,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         rejected.rejected,
         export.export,
     ],
-    "Live training": [label.label, retrain.retrain, rescore.rescore],
+    "Live training": [desk.desk, label.label, retrain.retrain, rescore.rescore],
     "Forgetting": [purge.purge, forget.forget],
 }
 for panel, commands in _COMMANDS.items():

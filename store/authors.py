@@ -6,20 +6,22 @@ from hashlib import sha256
 from sqlalchemy import Connection, exists, select
 
 from posts.record import Record
-from store.rows import among, inserting
+from store.rows import among, inserting, write
 from store.tables import forgotten_authors, posts
+
+_ANY = select(exists().select_from(forgotten_authors))
 
 
 def block(connection: Connection, author_ids: Iterable[str]) -> None:
     """Needs the exclusive lock. After it, no worker can store another post of theirs."""
     rows = [{"id_hash": _hash(author_id)} for author_id in author_ids]
-    statement = inserting(forgotten_authors, ["id_hash"], rows)
-    connection.execute(statement.on_conflict_do_nothing())
+    statement = inserting(forgotten_authors, ["id_hash"]).on_conflict_do_nothing()
+    write(connection, statement, rows)
 
 
 def blocked(connection: Connection, records: Iterable[Record]) -> list[str]:
     """The ids of those posts that a forgotten author wrote."""
-    if not connection.scalar(select(exists().select_from(forgotten_authors))):
+    if not connection.scalar(_ANY):
         return []
     hashes = {record.id: _hash(author) for record in records if (author := record.author_id)}
     column = forgotten_authors.c.id_hash

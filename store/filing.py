@@ -17,7 +17,7 @@ from posts.record import Link, Record
 from posts.threads import place
 from store import authors
 from store.database import Conflict
-from store.rows import among, fetch, upserting
+from store.rows import among, fetch, upserting, write
 from store.spread import Change
 from store.tables import conversations, posts
 
@@ -64,6 +64,13 @@ class Row(Struct, gc=False):
     def record(self) -> Record:
         links = self.parent_id, self.root_id, self.header_id, self.link
         return Record(self.id, *links, self.deleted, self.original or self.content, self.content)
+
+
+_LOAD = select(posts).where(among(posts.c.id))
+_EXPIRED = select(conversations.c.id).where(among(conversations.c.id), conversations.c.expired)
+_WRITE = upserting(
+    posts, Row.__struct_fields__, where=posts.c.version == literal_column("excluded.version") - 1
+).execution_options(preserve_rowcount=True)
 
 
 class Filed(Struct):
@@ -174,8 +181,7 @@ def _effects(
 def _load(connection: Connection, ids: Collection[str]) -> dict[str, Row]:
     if not ids:
         return {}
-    query = select(posts).where(among(posts.c.id, ids))
-    return {row.id: row for row in fetch(connection, query, Row)}
+    return {row.id: row for row in fetch(connection, _LOAD, Row, ids=list(ids))}
 
 
 def _descendants(connection: Connection, ids: Collection[str]) -> dict[str, Row]:
@@ -199,17 +205,11 @@ def _expired(connection: Connection, records: Mapping[str, Record]) -> Iterable[
         for id_, record in records.items()
         if not record.deleted and (home := record.named or record.follows) and home not in records
     }
-    query = select(conversations.c.id).where(
-        among(conversations.c.id, set(homes.values())), conversations.c.expired
-    )
-    expired = set(connection.scalars(query)) if homes else set()
+    expired = set(connection.scalars(_EXPIRED, {"ids": list({*homes.values()})})) if homes else ()
     return [id_ for id_, home in homes.items() if home in expired]
 
 
 def _write(connection: Connection, rows: Mapping[str, Row]) -> None:
     ordered = [rows[id_] for id_ in sorted(rows)]  # every worker locks rows in one order
-    unmoved = posts.c.version == literal_column("excluded.version") - 1
-    statement = upserting(posts, Row.__struct_fields__, ordered, where=unmoved)
-    written = connection.execute(statement.execution_options(preserve_rowcount=True)).rowcount
-    if written < len(rows):
+    if write(connection, _WRITE, ordered).rowcount < len(rows):
         raise Conflict

@@ -8,13 +8,13 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 
 from msgspec import Struct
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from models.live import Example
 from models.verdict import Verdict
 from posts.label import Class, Label, Ruling, settle, standing
 from store import conversations, posts, verdicts
-from store.rows import among, fetch, inserting, upserting
+from store.rows import among, fetch, inserting, upserting, write
 from store.tables import labels, rulings
 
 
@@ -30,6 +30,8 @@ class _Row(Struct):
 
 
 _ROWS = select(*rulings.c[_Row.__struct_fields__])
+_SINCE = _ROWS.where(rulings.c.version > bindparam("since"))
+_RULED = select(rulings.c.conversation_id).where(among(rulings.c.conversation_id))
 ALL = select(*labels.c[Label.__struct_fields__])
 
 
@@ -47,7 +49,7 @@ def add(
         if label not in logged and label.conversation_id not in gone
     ]
     if new:
-        connection.execute(inserting(labels, Label.__struct_fields__, new))
+        write(connection, inserting(labels, Label.__struct_fields__), new)
         changed = {label.conversation_id for label in new}
         _rule(connection, changed, settle([*logged, *new]), trained_on)
     return gone
@@ -55,8 +57,7 @@ def add(
 
 def note_changed_sources(connection: Connection, ids: Collection[str]) -> None:
     """Has the live learner read these sources again. A deleted one takes its labels with it."""
-    query = select(rulings.c.conversation_id).where(among(rulings.c.conversation_id, ids))
-    if not ids or not (labelled := connection.scalars(query).all()):
+    if not ids or not (labelled := connection.scalars(_RULED, {"ids": list(ids)}).all()):
         return
     gone = posts.deleted(connection, labelled)
     connection.execute(delete(labels).where(among(labels.c.conversation_id, gone)))
@@ -72,7 +73,7 @@ def version(connection: Connection) -> int:
 
 def changes(connection: Connection, since: int) -> tuple[dict[str, Example | None], int]:
     """The examples that changed after that version, and the version that they lead up to."""
-    rows = fetch(connection, _ROWS.where(rulings.c.version > since), _Row)
+    rows = fetch(connection, _SINCE, _Row, since=since)
     if not rows:
         return {}, since
     sources = posts.sources(connection, [row.conversation_id for row in rows])
@@ -102,8 +103,7 @@ def _rule(
     settled: dict[str, Ruling],
     trained_on: Callable[[Verdict], bool],
 ) -> None:
-    query = select(rulings.c.conversation_id).where(among(rulings.c.conversation_id, ids))
-    first_labelled = set(ids) - set(connection.scalars(query))
+    first_labelled = set(ids) - set(connection.scalars(_RULED, {"ids": list(ids)}))
     # Live accuracy needs the verdict as it stood before any label could move it.
     priors = [
         {
@@ -117,7 +117,7 @@ def _rule(
         for id_, verdict in verdicts.current(connection, first_labelled).items()
     ]
     if priors:
-        connection.execute(inserting(rulings, list(priors[0]), priors))
+        write(connection, inserting(rulings, list(priors[0])), priors)
     next_version = _next_version(connection)
     rows = [
         _Row(id_, ruling.label, ruling.labelled_at, next_version)
@@ -125,7 +125,7 @@ def _rule(
         else _Row(id_, None, None, next_version)
         for id_ in ids
     ]
-    connection.execute(upserting(rulings, _Row.__struct_fields__, rows))
+    write(connection, upserting(rulings, _Row.__struct_fields__), rows)
 
 
 def _next_version(connection: Connection) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, any_, func, select, update
 
 from models.verdict import Verdict
 from store import verdicts
@@ -11,6 +11,13 @@ from store.tables import conversations
 
 CHUNK = 2_000
 UNSENT = conversations.c.sent_revision < conversations.c.revision
+_FREE = select(conversations.c.id).where(UNSENT).limit(CHUNK).with_for_update(skip_locked=True)
+_CLAIM = (
+    update(conversations)
+    .where(conversations.c.id == any_(func.array(_FREE.scalar_subquery())))
+    .values(sent_revision=conversations.c.revision)
+    .returning(conversations.c.id)
+)
 
 
 def claim(connection: Connection) -> dict[str, Verdict | None]:
@@ -18,12 +25,8 @@ def claim(connection: Connection) -> dict[str, Verdict | None]:
 
     The rows stay locked until then, so no other worker can send a later revision first.
     """
-    unsent = select(conversations.c.id).where(UNSENT).limit(CHUNK).with_for_update(skip_locked=True)
-    if not (ids := connection.scalars(unsent).all()):
-        return {}
-    claimed = update(conversations).where(among(conversations.c.id, ids))
-    connection.execute(claimed.values(sent_revision=conversations.c.revision))
-    return dict.fromkeys(ids) | verdicts.current(connection, ids)
+    ids = connection.scalars(_CLAIM).all()
+    return dict.fromkeys(ids) | verdicts.current(connection, ids) if ids else {}
 
 
 def size(connection: Connection) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
-from store.rows import inserting, upserting
+from store.rows import inserting, upserting, write
 from store.tables import progress
 
 
@@ -26,19 +26,26 @@ class _Row(Struct):
     counts: dict[str, int]
 
 
+_LOCK = (
+    inserting(progress, ["topic", "partition"])
+    .on_conflict_do_update(
+        index_elements=progress.primary_key, set_={"next_offset": progress.c.next_offset}
+    )
+    .returning(*progress.c)
+)
+_SAVE = upserting(progress, _Row.__struct_fields__)
+
+
 def count(connection: Connection, outcomes: Iterable[Outcome]) -> None:
     partitions = {key: list(group) for key, group in groupby(sorted(outcomes), lambda o: o[:2])}
     keys = [{"topic": topic, "partition": partition} for topic, partition in partitions]
-    locking = inserting(progress, ["topic", "partition"], keys).on_conflict_do_update(
-        index_elements=progress.primary_key, set_={"next_offset": progress.c.next_offset}
-    )
     rows = []
-    for row in connection.execute(locking.returning(*progress.c)):
+    for row in write(connection, _LOCK, keys):
         topic, partition, next_offset, counts = row
         if new := [o for o in partitions[topic, partition] if o.offset >= next_offset]:
             total = Counter(counts) + Counter(outcome.name for outcome in new)
             rows.append(_Row(topic, partition, new[-1].offset + 1, dict(total)))
-    connection.execute(upserting(progress, _Row.__struct_fields__, rows))
+    write(connection, _SAVE, rows)
 
 
 def totals(connection: Connection) -> dict[str, dict[str, int]]:

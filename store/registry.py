@@ -15,6 +15,7 @@ from store.tables import models, promotions
 
 _STANDING = select(promotions).where(promotions.c.rolled_back_at.is_(None))
 _NEWEST_FIRST = _STANDING.order_by(promotions.c.id.desc())
+_CURRENT = _NEWEST_FIRST.limit(1)
 
 
 class Entry(Struct):
@@ -37,7 +38,7 @@ def seed(database: Database, first: Model | None = None) -> None:
 
 
 def current_version(connection: Connection) -> str:
-    version: str = connection.execute(_NEWEST_FIRST.limit(1)).one().version
+    version: str = connection.execute(_CURRENT).one().version
     return version
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select, tuple_, update
 
 from models.verdict import Call
 from store import labels, registry
-from store.rows import fetch, upserting
+from store.rows import fetch, upserting, write
 from store.tables import conversations, rescoring, rulings, verdicts
 
 RECENT = timedelta(hours=24)
@@ -111,4 +111,4 @@ def older_than(
 
 
 def _save(connection: Connection, current: Pass) -> None:
-    connection.execute(upserting(rescoring, Pass.__struct_fields__, [current]))
+    write(connection, upserting(rescoring, Pass.__struct_fields__), [current])

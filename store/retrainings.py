@@ -3,7 +3,7 @@
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
-from store.rows import fetch, inserting
+from store.rows import fetch, inserting, write
 from store.tables import retrainings
 
 
@@ -21,7 +21,7 @@ _ALL = select(*retrainings.c[Retraining.__struct_fields__])
 
 
 def record(connection: Connection, retraining: Retraining) -> None:
-    connection.execute(inserting(retrainings, Retraining.__struct_fields__, [retraining]))
+    write(connection, inserting(retrainings, Retraining.__struct_fields__), [retraining])
 
 
 def already_tried(

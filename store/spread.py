@@ -7,12 +7,13 @@ without any row having to be updated as time passes.
 
 import time
 from collections.abc import Mapping
+from functools import cache
 from math import log
 
 from msgspec import Struct
-from sqlalchemy import Connection, func
+from sqlalchemy import Connection, Executable, func
 
-from store.rows import inserting
+from store.rows import inserting, write
 from store.tables import spread
 
 _NEGLIGIBLE = 40  # exp(-40) is lost in rounding, and Postgres calls an underflow an error
@@ -34,7 +35,12 @@ def add(connection: Connection, changes: Mapping[str, Change]) -> None:
         }
         for id_, change in sorted(changes.items())
     ]
-    statement = inserting(spread, spread.c.keys(), rows)
+    write(connection, _adding(), rows)
+
+
+@cache
+def _adding() -> Executable:
+    statement = inserting(spread, spread.c.keys())
     old, new = spread.c, statement.excluded
     gap = func.least(func.abs(old.heat - new.heat), _NEGLIGIBLE)
     totals = {
@@ -42,6 +48,4 @@ def add(connection: Connection, changes: Mapping[str, Change]) -> None:
         "reposts": old.reposts + new.reposts,
         "heat": func.greatest(old.heat, new.heat) + func.ln(1 + func.exp(-gap)),
     }
-    connection.execute(
-        statement.on_conflict_do_update(index_elements=["conversation_id"], set_=totals)
-    )
+    return statement.on_conflict_do_update(index_elements=["conversation_id"], set_=totals)

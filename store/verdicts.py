@@ -3,17 +3,21 @@
 from collections.abc import Collection, Sequence
 
 from msgspec import structs
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select
 
 from models.verdict import Cause, Verdict
-from store import conversations, tables
-from store.rows import among, fetch, upserting
+from store import conversations
+from store.rows import among, fetch, upserting, write
 from store.tables import history, verdicts
+
+_CURRENT = select(verdicts).where(among(verdicts.c.conversation_id))
+_KEPT = history.c.keys()
+_WRITTEN = upserting(verdicts, verdicts.c.keys()).returning(*verdicts.c[tuple(_KEPT)]).cte()
+_WRITE = insert(history).from_select(_KEPT, select(_WRITTEN))
 
 
 def current(connection: Connection, ids: Collection[str]) -> dict[str, Verdict]:
-    query = select(verdicts).where(among(verdicts.c.conversation_id, ids))
-    return {verdict.conversation_id: verdict for verdict in fetch(connection, query, Verdict)}
+    return {it.conversation_id: it for it in fetch(connection, _CURRENT, Verdict, ids=list(ids))}
 
 
 def latest(connection: Connection, limit: int | None) -> list[Verdict]:
@@ -32,7 +36,7 @@ def revise(connection: Connection, scored: Sequence[Verdict], cause: Cause) -> i
     }
     if not news:
         return 0
-    revisions = {id_: n + 1 for id_, n in conversations.revisions(connection, news).items()}
+    revisions = conversations.advance(connection, news)
     rows = [
         structs.replace(
             verdict,
@@ -42,10 +46,7 @@ def revise(connection: Connection, scored: Sequence[Verdict], cause: Cause) -> i
         )
         for id_, verdict in news.items()
     ]
-    kept = history.c.keys()
-    written = upserting(verdicts, verdicts.c.keys(), rows).returning(*verdicts.c[tuple(kept)]).cte()
-    connection.execute(insert(history).from_select(kept, select(written)))
-    conversations.set_revisions(connection, revisions)
+    write(connection, _WRITE, rows)
     return len(rows)
 
 
@@ -56,8 +57,5 @@ def retract(connection: Connection, ids: Collection[str]) -> list[str]:
     connection.execute(delete(history).where(among(history.c.conversation_id, ids)))
     removal = delete(verdicts).where(among(verdicts.c.conversation_id, ids))
     removed = list(connection.scalars(removal.returning(verdicts.c.conversation_id)))
-    table = tables.conversations
-    connection.execute(
-        update(table).where(among(table.c.id, removed)).values(revision=table.c.revision + 1)
-    )
+    conversations.advance(connection, removed)
     return removed

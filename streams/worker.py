@@ -1,6 +1,7 @@
 """The Faust application: one agent for posts, one for labels, and a timer for rescoring."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterable, Callable, Coroutine, Iterable, Sequence
@@ -56,6 +57,9 @@ def run(
     listen: tuple[str, int] | None = None,
 ) -> None:
     """Returns on SIGTERM or SIGINT. If it raises, the batch in hand was not marked as read."""
+    # A batch makes many objects and few cycles. By default, looking for those is a large cost.
+    gc.freeze()
+    gc.set_threshold(50_000)
     asyncio.run(_Worker(step, metrics).serve(cluster, batch_size, listen))
     log.info("stopped")
 
