@@ -72,8 +72,7 @@ class File(NamedTuple):
 
     def text(self) -> str:
         try:
-            with io.TextIOWrapper(self.open(), encoding="utf-8-sig") as stream:  # type: ignore[type-var]
-                return stream.read()
+            return io.TextIOWrapper(io.BytesIO(self.read()), encoding="utf-8-sig").read()
         except UnicodeDecodeError:
             raise RumorwatchError(
                 f'{self.origin} is not UTF-8 text: save it as UTF-8 ("CSV UTF-8" in a spreadsheet)'
