@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from models import gate, training
+from models.adaptation import adapt
 from models.evaluation.overlap import duplicating, merge
 from models.evaluation.splits import select, texts, without
 from models.evaluation.trials import fit
@@ -32,9 +33,7 @@ def propose(
         return Decision(None, False, shortage, counts)
     if base is None:
         windows = [window for window, _ in division.earlier]
-        candidate = training.extend(
-            current, windows, is_rumor(division.earlier).tolist(), seed=seed
-        )
+        candidate = adapt(current, windows, is_rumor(division.earlier), seed)
     else:
         candidate = fit(_with_base(division, base), current.card.preset, seed)
     finding = judge(current, candidate, division, seed)

@@ -17,6 +17,7 @@ MIN_HELD_OUT = 50
 MIN_PER_CLASS = 5  # on one class alone, a model that always names it would win
 HELD_OUT_SHARE = 0.3
 CONFIDENCE = 0.95
+MARGIN = 0.005  # of log loss. A smaller gain is not worth rescoring every conversation
 _SUREST = 1e-3  # bounds the loss of one mistaken label
 
 Labelled = tuple[Window, Ruling]
@@ -57,7 +58,8 @@ def divide(current: Model, labelled: Sequence[Labelled]) -> Division:
 
 def judge(current: Model, candidate: Model, division: Division, seed: int = 0) -> Finding:
     """Each model is judged as it would serve: with a live learner that has the earlier labels."""
-    rumor, base_rate = is_rumor(division.held_out), float(is_rumor(division.earlier).mean())
+    rumor, known = is_rumor(division.held_out), is_rumor(division.earlier)
+    base_rate = float((known.sum() + 1) / (len(known) + 2))
     ours = _losses(rumor, _probabilities(candidate, division, base_rate))
     rivals = {
         "constant": _losses(rumor, np.full(len(rumor), base_rate)),
@@ -73,8 +75,8 @@ def judge(current: Model, candidate: Model, division: Division, seed: int = 0) -
     opening = f"On the newest {len(rumor):,} labels, the candidate's log loss of {ours.mean():.3f}"
     for name, whose in {"constant": "a constant guess's", "current": "the current model's"}.items():
         theirs = rivals[name]
-        if not figures[f"margin_over_{name}"] > 0:
-            how = "is within chance of" if ours.mean() < theirs.mean() else "does not beat"
+        if not figures[f"margin_over_{name}"] >= MARGIN:
+            how = "is too close to" if ours.mean() < theirs.mean() else "does not beat"
             return Finding(False, f"{opening} {how} {whose} {theirs.mean():.3f}.", figures)
     return Finding(
         True,

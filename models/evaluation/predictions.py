@@ -10,6 +10,7 @@ from featurizers.text import without_addressees
 from models.evaluation.trials import Trial
 from models.scorer import score
 from models.verdict import Verdict
+from posts.post import Post
 from posts.window import Window
 
 MEMBER = "score_"  # begins the name of each member's column
@@ -34,6 +35,11 @@ def at_replies(trials: Sequence[Trial], replies: int) -> pd.DataFrame:
 def without_authors(window: Window) -> Window:
     source, *replies = (replace(post, author=None) for post in (window.source, *window.replies))
     return Window(source, tuple(replies))
+
+
+def as_source(reply: Post) -> Window:
+    text = without_addressees(reply.text)
+    return Window(replace(reply, text=text, parent_id=None, conversation_id=None))
 
 
 def tabulate(trial: Trial, verdicts: Sequence[Verdict]) -> pd.DataFrame:
@@ -66,13 +72,7 @@ def chatter(trials: Sequence[Trial], seed: int = 0) -> dict[str, float] | None:
     sample = Random(seed).sample(replies, min(CHATTER, len(replies)))
     calls = []
     for index, trial in enumerate(trials):
-        windows = [
-            Window(
-                replace(p, text=without_addressees(p.text), parent_id=None, conversation_id=None)
-            )
-            for owner, p in sample
-            if owner == index
-        ]
+        windows = [as_source(reply) for owner, reply in sample if owner == index]
         calls += [verdict.label for verdict in score(windows, trial.model)]
     if not (scored := len(calls) - calls.count("unscored")):
         return None
