@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from time import process_time
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from models.live import Example, Learner
 from models.scorer import score
 from posts.dumps import Corpus
 from posts.errors import RumorwatchError
-from posts.label import UNDATED, Ruling
+from posts.label import UNDATED, Class, Ruling
 from posts.post import Post
 from posts.window import Window, reply_order
 
@@ -180,6 +181,34 @@ def _reworded(source: Post) -> Post:
     return Post("reworded", f"Just heard that {' '.join(kept)}, apparently", language="en")
 
 
+def cost(study: Study) -> Iterator[Figure]:
+    """One more label, then a pass over all of PHEME's sources: means of 20"""
+    model, sources = study.by_event[0].model, [window.source for window in study.pheme.windows]
+    stored = texts(study.pheme)
+    before = np.array([v.probability or 0 for v in score(list(map(Window, sources)), model)])
+    drawn = Random(0).sample(sources, len(sources))
+
+    def change(number: int) -> dict[str, Example]:
+        source = drawn[number % len(drawn)]
+        label: Class = "rumor" if study.pheme.labels[source.id] else "non-rumor"
+        return {str(number): Example(source, Ruling(label, UNDATED + timedelta(number / 1000)))}
+
+    for count in (100, 1000, 100_000):
+        learner, samples = Learner(model), []
+        for number in range(count):
+            learner.update(change(number))
+        last = learner.adjust(stored, before)
+        for number in range(count, count + 20):
+            start = process_time()
+            learner.update(change(number))
+            now = learner.adjust(stored, before)
+            samples.append((process_time() - start, np.mean(abs(now - last) >= 0.001)))
+            last = now
+        seconds, moved = np.mean(samples, axis=0)
+        yield Figure(f"With {count:,} labels: CPU seconds", seconds)
+        yield Figure(f"With {count:,} labels: posts that move by 0.001 or more", moved)
+
+
 def retraining(study: Study) -> Iterator[Figure]:
     """Retraining on the first 70% of a held-out event, with no base, scored on the rest"""
     promoted, better, fooled = 0, 0, []
@@ -215,7 +244,7 @@ def _rulings(windows: list[Window], truth: list[bool]) -> list[tuple[Window, Rul
 
 MEASURES: dict[str, Callable[[Study], Iterator[Figure]]] = {
     run.__name__: run
-    for run in (folds, events, grouped, twitter, transfer, live, reach, retraining)
+    for run in (folds, events, grouped, twitter, transfer, live, reach, cost, retraining)
 }
 
 

@@ -40,20 +40,16 @@ def adapt(model: Model, windows: Sequence[Window], rumor: np.ndarray, seed: int 
     # The share of rumors tells what reviewers chose to look at, and it changes by the hour.
     share = (rumor.sum() + 10) / (len(rumor) + 20)
     examples = Examples(windows, rumor, 0.5 / np.where(rumor, share, 1 - share))
-    opinions, labels, weights = [], [], []
+    opinions, cases = [], []
     periods = KFold(PERIODS).split(rumor)
     for others, period in tqdm(periods, "Adapting", PERIODS, leave=False, disable=None):
         if (seen := examples.take(others)).has_both_classes:
-            views, said, counted = zip(*_cases(examples.take(period)), strict=True)
+            views, *known = zip(*_cases(examples.take(period)), strict=True)
             opinions.append(consult(members(seen), model.triage, views))
-            labels += said
-            weights += counted
+            cases.append(known)
+    labels, weights = np.hstack(cases)
     stacker = Stacker.fit(
-        Opinions.joined(opinions),
-        np.array(labels),
-        np.array(weights),
-        prior=model.stacker,
-        shrinkage=SHRINKAGE,
+        Opinions.joined(opinions), labels, weights, prior=model.stacker, shrinkage=SHRINKAGE
     )
     origin = model.card.data.partition(_ADAPTED)[0]
     data = f"{origin}{_ADAPTED}{len(rumor):,} labels, {rumor.sum():,} of them rumors."
