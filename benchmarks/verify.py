@@ -1,7 +1,7 @@
 """Prints every accuracy figure in the docs beside its target. `make verify` runs it."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
@@ -87,6 +87,14 @@ def folds(study: Study) -> Iterator[Figure]:
     if rates := chatter(trials):
         yield Figure("Chatter scored", rates["scored"], 0.85)
         yield Figure("Chatter flagged, of that scored", rates["flagged"], 0.05, True)
+
+
+def negatives(study: Study) -> Iterator[Figure]:
+    """The same folds with the preset no_chatter, which uses no replies as negatives"""
+    trials = trained(splits.by_folds(study.pheme, study.twitter), "no_chatter")
+    yield Figure("Weighted F1", measure(predict(trials))["weighted_f1"])
+    if rates := chatter(trials):
+        yield Figure("Chatter flagged, of that scored", rates["flagged"])
 
 
 def events(study: Study) -> Iterator[Figure]:
@@ -242,10 +250,9 @@ def _rulings(windows: list[Window], truth: list[bool]) -> list[tuple[Window, Rul
     ]
 
 
-MEASURES: dict[str, Callable[[Study], Iterator[Figure]]] = {
-    run.__name__: run
-    for run in (folds, events, grouped, twitter, transfer, live, reach, cost, retraining)
-}
+_OF_THE_MODEL = folds, negatives, events, grouped, twitter, transfer
+_OF_LEARNING = live, reach, cost, retraining
+MEASURES = {run.__name__: run for run in (*_OF_THE_MODEL, *_OF_LEARNING)}
 
 
 def verify(
