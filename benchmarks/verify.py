@@ -90,8 +90,8 @@ def folds(study: Study) -> Iterator[Figure]:
 
 
 def negatives(study: Study) -> Iterator[Figure]:
-    """The same folds with the preset no_chatter, which uses no replies as negatives"""
-    trials = trained(splits.by_folds(study.pheme, study.twitter), "no_chatter")
+    """The same folds with the preset no-chatter, which uses no replies as negatives"""
+    trials = trained(splits.by_folds(study.pheme, study.twitter), "no-chatter")
     yield Figure("Weighted F1", measure(predict(trials))["weighted_f1"])
     if rates := chatter(trials):
         yield Figure("Chatter flagged, of that scored", rates["flagged"])
