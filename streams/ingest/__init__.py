@@ -1,0 +1,1 @@
+"""Live connectors: from a platform, through a watch, to the posts topic."""
