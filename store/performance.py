@@ -7,7 +7,7 @@ from sqlalchemy import Connection, column, func, select, table
 
 from store.queue import latest_conversations
 from store.rows import fetch
-from store.tables import retrainings, rulings, spot_checks, verdicts
+from store.tables import promotions, retrainings, rulings, spot_checks, verdicts
 
 _HOUR = timedelta(hours=1)
 _MOST_RECENT = 10_000
@@ -85,6 +85,10 @@ def traffic(connection: Connection) -> Traffic:
     ).one()
     hours = max(span, timedelta(seconds=1)) / _HOUR if count == _MOST_RECENT else 1
     return Traffic(fetch(connection, query, Scored), hours)
+
+
+def standing_promotions(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).where(promotions.c.rolled_back_at.is_(None))) or 0
 
 
 def decisions(connection: Connection, count: int) -> list[Decision]:

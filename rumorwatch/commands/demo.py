@@ -15,19 +15,20 @@ def demo(
     ] = None,
     speed: Speed = None,
     model: ModelFile = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The desk's.", show_default="any free one")
+    ] = 0,
     wait: Annotated[
         bool | None,
         typer.Option(help="Keep the services up until Ctrl-C.", show_default="on a terminal"),
     ] = None,
 ) -> None:
-    """Play an event through a local Postgres, and show the verdicts as they change."""
-    import signal
+    """Play an event through a local Postgres, and serve the review desk on it."""
     import sys
-    from contextlib import suppress
 
     from rumorwatch.demo.show import run
+    from rumorwatch.interruption import until_interrupted
 
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)  # tidy up as for Ctrl-C
-    with suppress(KeyboardInterrupt):
-        run(dump, kafka is not None, speed, model, sys.stdout.isatty() if wait is None else wait)
+    stay = sys.stdout.isatty() if wait is None else wait
+    with until_interrupted():
+        run(dump, kafka is not None, speed, model, port, stay)

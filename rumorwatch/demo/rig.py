@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from models.model import Model
 from posts.errors import RumorwatchError
+from rumorwatch.demo.shared_inlet import SharedInlet
 from rumorwatch.local import Kafka, Postgres
 from rumorwatch.local.process import Process
 from store import outbox, registry, rescoring, schema
@@ -44,7 +45,9 @@ def assembled(model: Model, with_kafka: bool) -> Iterator[Rig]:
         schema.upgrade(database)
         registry.seed(database, model)
         rig = Rig(postgres, database, DirectInlet(Step(database)))
-        yield _through_kafka(rig, folder, stack) if with_kafka else rig
+        if with_kafka:
+            rig = _through_kafka(rig, folder, stack)
+        yield replace(rig, inlet=SharedInlet(rig.inlet))
 
 
 def _through_kafka(rig: Rig, folder: Path, stack: ExitStack) -> Rig:

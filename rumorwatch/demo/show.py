@@ -1,9 +1,8 @@
-"""The demo from start to end: posts, then a few labels, then SQL."""
+"""The demo from start to end: posts, then a few labels, then SQL, with the desk open throughout."""
 
 import shlex
-import signal
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,24 +13,42 @@ from models import file
 from models.verdict import Verdict
 from posts.label import Label
 from rumorwatch.demo import ticker
+from rumorwatch.demo.lessons import most_telling
 from rumorwatch.demo.rig import Rig, assembled
 from rumorwatch.demo.ticker import Ticker
+from rumorwatch.desk.access import Access, Alone
+from rumorwatch.desk.formats import counted
+from rumorwatch.desk.server import serving
+from rumorwatch.desk.services import Services
+from rumorwatch.interruption import wait
 from rumorwatch.terminal import one_line
 from streams.replay import LABELER, Recording
 
 EVENT = Path(__file__).with_name("event.jsonl")
 EVENT_SPEED = 240  # an hour in 15 seconds
-LABELS = 3
+LABELS = 2
+REVIEWER = "demo"
 QUERY = """\
 SELECT round(probability::numeric, 2) AS probability, replies, left(text, 70) AS text
 FROM rumorwatch.verdicts WHERE label = 'rumor' ORDER BY probability DESC LIMIT 5;"""
 
 
 def run(
-    dump: Path | None, with_kafka: bool, speed: float | None, model: Path | None, wait: bool
+    dump: Path | None,
+    with_kafka: bool,
+    speed: float | None,
+    model_file: Path | None,
+    port: int,
+    stay: bool,
 ) -> None:
-    with Recording(dump or EVENT) as recording, assembled(file.load(model), with_kafka) as rig:
+    model = file.load(model_file)
+    with (
+        Recording(dump or EVENT) as recording,
+        assembled(model, with_kafka) as rig,
+        serving(Services(rig.database, rig.inlet), Access(Alone(REVIEWER)), port) as desk,
+    ):
         view = Ticker(rig.database)
+        print(f"\nThe review desk is at {desk}", flush=True)
         print(f"\nPlaying {dump or 'a fictional event'}: {recording.posts:,} messages.")
         print(f"A rumor is a claim that is unverified when posted.\n\n{ticker.HEADING}")
         playing = recording.play(rig.inlet, speed or (None if dump else EVENT_SPEED))
@@ -39,10 +56,13 @@ def run(
             view.tick()
         _drain(rig, view)
         standing = view.take_stock()
-        _label_mistakes(rig, view, standing, recording.truth)
+        for verdict in most_telling(standing, recording.truth, model, LABELS):
+            _review(rig, view, verdict, recording.truth)
         _conclude(rig, len(standing))
-        if wait:
-            _wait(rig)
+        if stay:
+            _stay(rig, desk)
+        else:
+            print("\nThe desk closes with the demo. To keep it open, pass --wait.")
 
 
 def _drain(rig: Rig, view: Ticker) -> None:
@@ -57,24 +77,32 @@ def _drain(rig: Rig, view: Ticker) -> None:
     view.show()
 
 
-def _label_mistakes(
-    rig: Rig, view: Ticker, standing: Sequence[Verdict], truth: Mapping[str, bool]
-) -> None:
-    """Plays the reviewer, with the dump's own labels, where the model is furthest from them."""
-    errors = {
-        verdict.conversation_id: (
-            abs(truth[verdict.conversation_id] - verdict.probability),
-            verdict,
+def _review(rig: Rig, view: Ticker, verdict: Verdict, truth: Mapping[str, bool]) -> None:
+    """Plays the reviewer, with the dump's own labels."""
+    before = {it.conversation_id: it.label for it in view.take_stock()}
+    label = _true_label(verdict.conversation_id, truth)
+    print(f"\nA label goes in. This is a {label.label}: {one_line(verdict.text, 60)}")
+    rig.inlet.label(label)
+    _drain(rig, view)
+    # This settles the claim, so that the queue opens on one where a label has more to teach.
+    flipped = [
+        it.conversation_id
+        for it in view.take_stock()
+        if it.conversation_id in truth
+        and not it.reviewer_label
+        and it.label != before.get(it.conversation_id)
+    ]
+    if flipped:
+        print(
+            f"It flipped {counted(len(flipped), 'other verdict')}, which the reviewer labels too."
         )
-        for verdict in standing
-        if verdict.conversation_id in truth and verdict.probability is not None
-    }
-    for id_ in sorted(errors, key=lambda id_: -errors[id_][0])[:LABELS]:
-        label = Label(id_, "rumor" if truth[id_] else "non-rumor", LABELER, datetime.now(UTC))
-        print(f"\nA label goes in. This is a {label.label}: {one_line(errors[id_][1].text, 60)}")
-        rig.inlet.label(label)
+        for id_ in flipped:
+            rig.inlet.label(_true_label(id_, truth))
         _drain(rig, view)
-        view.take_stock()
+
+
+def _true_label(id_: str, truth: Mapping[str, bool]) -> Label:
+    return Label(id_, "rumor" if truth[id_] else "non-rumor", LABELER, datetime.now(UTC))
 
 
 def _conclude(rig: Rig, verdicts: int) -> None:
@@ -86,12 +114,12 @@ def _conclude(rig: Rig, verdicts: int) -> None:
     print(f"\nThat came from this query, which you can try and change:\n\n{QUERY}", flush=True)
 
 
-def _wait(rig: Rig) -> None:
+def _stay(rig: Rig, desk: str) -> None:
     print("\nThe services stay up until you press Ctrl-C. In another terminal:\n")
     print(f"  export RUMORWATCH_DATABASE_URL={rig.postgres.url}")
     if rig.cluster:
         print(f"  export RUMORWATCH_KAFKA={rig.cluster.address}")
     psql = shlex.quote(str(rig.postgres.programs / "psql"))
-    print(f'  {psql} "$RUMORWATCH_DATABASE_URL"', flush=True)
-    while True:
-        signal.pause()
+    print(f'  {psql} "$RUMORWATCH_DATABASE_URL"')
+    print(f"\nYour turn: open {desk} and press R or N to label a post.", flush=True)
+    wait()

@@ -1,0 +1,1 @@
+"""The review desk: see what is spreading, see why, and label it."""
