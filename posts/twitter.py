@@ -11,7 +11,7 @@ from posts.post import Author, Decoded, Deletion, Post, Repost, Skip
 
 _NOTICES = ("limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning")
 _TWEET_KEYS = frozenset({"id_str", "in_reply_to_status_id", "full_text", "retweeted_status"})
-_NO_LANGUAGE = frozenset({"", "und", "zxx", "qam", "qct", "qht", "qme", "qst", "art"})
+NO_LANGUAGE = frozenset({"", "und", "zxx", "qam", "qct", "qht", "qme", "qst", "art"})
 
 
 class _Identified(Struct, gc=False):
@@ -98,7 +98,7 @@ def read(payload: bytes, fields: Mapping[str, Raw]) -> Decoded:
         parent_id=optional_id(tweet.in_reply_to_status_id_str or tweet.in_reply_to_status_id),
         created_at=optional_time(tweet.created_at),
         author=_author(tweet.user) if tweet.user else None,
-        language=None if tweet.lang in _NO_LANGUAGE else tweet.lang,
+        language=None if tweet.lang in NO_LANGUAGE else tweet.lang,
         has_media=bool(body.entities.media) if body.entities else None,
         platform="twitter",
         reposts=optional_count(tweet.retweet_count) if type(tweet.retweet_count) is int else None,

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct, json
 from posts.errors import Unreadable
 from posts.fields import RawId, RawTime, optional_count, optional_id, optional_time, required_id
 from posts.post import AccountDeletion, Alias, Author, Decoded, Deletion, Event, Post, Repost, Skip
-from posts.twitter import _NO_LANGUAGE
+from posts.twitter import NO_LANGUAGE
 
 _FIRST_ID_AT = datetime(2010, 11, 4, 1, 42, 54, 657_000, UTC)
 _EDITABLE_FOR = timedelta(days=1)  # at the very most
@@ -186,7 +186,7 @@ def _post(
         created_at=created_at,
         edited_at=edited_at,
         author=_author(user, author_id) if user.id or user.username else None,
-        language=None if datum.lang in _NO_LANGUAGE else datum.lang,
+        language=None if datum.lang in NO_LANGUAGE else datum.lang,
         has_media=bool(datum.attachments and datum.attachments.media_keys) if has_extras else None,
         platform="twitter",  # the ids are those of v1.1, so a post can come by both
     )

@@ -17,6 +17,7 @@ from rumorwatch.commands import (
     export,
     fetch,
     forget,
+    ingest,
     label,
     migrate,
     models,
@@ -62,6 +63,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
 for panel, commands in _COMMANDS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+app.add_typer(ingest.app, name="ingest", rich_help_panel="The stream")
 app.add_typer(models.app, name="models", rich_help_panel="Live training")
 
 

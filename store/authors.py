@@ -1,22 +1,23 @@
 """Authors who asked to be forgotten. Only a hash of each one's id is kept."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from hashlib import sha256
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, delete, exists, select
 
 from posts.record import Record
 from store.rows import among, inserting, write
-from store.tables import forgotten_authors, posts
+from store.tables import forgotten_authors, posts, watched
 
 _ANY = select(exists().select_from(forgotten_authors))
 
 
-def block(connection: Connection, author_ids: Iterable[str]) -> None:
+def block(connection: Connection, author_ids: Collection[str]) -> None:
     """Needs the exclusive lock. After it, no worker can store another post of theirs."""
     rows = [{"id_hash": _hash(author_id)} for author_id in author_ids]
     statement = inserting(forgotten_authors, ["id_hash"]).on_conflict_do_nothing()
     write(connection, statement, rows)
+    connection.execute(delete(watched).where(among(watched.c.id, author_ids)))
 
 
 def blocked(connection: Connection, records: Iterable[Record]) -> list[str]:

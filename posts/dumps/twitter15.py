@@ -1,17 +1,16 @@
 """Twitter15 and Twitter16: SET/{label.txt,source_tweets.txt}. Their trees hold no text."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
 
 from msgspec import json
 
 from posts.dumps.files import File
 from posts.dumps.format import Entry, Format
 from posts.errors import RumorwatchError
+from posts.x import minted_at
 
 # A rumor is unverified when posted, whichever way it turns out.
 _CLASSES = {"non-rumor": False, "true": True, "false": True, "unverified": True}
-_SNOWFLAKE_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, UTC)
 
 
 class Twitter15(Format):
@@ -51,7 +50,7 @@ class Twitter15(Format):
                     post = {
                         "id": id_,
                         "text": text,
-                        "created_at": _time(id_),
+                        "created_at": minted_at(id_),  # the files give no time
                         "platform": "twitter",
                     }
                     yield Entry(
@@ -63,8 +62,3 @@ def _lines(file: File) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(file.text().split("\n"), 1):
         if line.strip():
             yield f"{file.origin}, line {number}", line
-
-
-def _time(id_: str) -> datetime:
-    """The files give no time, but the top bits of a tweet's id are one."""
-    return _SNOWFLAKE_EPOCH + timedelta(milliseconds=int(id_) >> 22)

@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 
 import psutil
 import pytest
@@ -10,16 +9,8 @@ from posts.errors import RumorwatchError
 from rumorwatch.commands import ingest
 from streams.ingest.bluesky import V2
 from tests import platforms
-from tests.harness import eventually
+from tests.harness import PROGRAM, eventually
 from tests.streams.ingest import servers
-
-MOUNT = """
-from rumorwatch import cli
-from rumorwatch.commands import ingest
-cli.app.add_typer(ingest.app, name="ingest")
-cli.main()
-"""
-PROGRAM = [sys.executable, "-P", "-c", MOUNT]
 
 
 @pytest.mark.parametrize(
