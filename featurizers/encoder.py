@@ -29,7 +29,7 @@ def _encode(texts: list[str]) -> list[np.ndarray]:
     by_length = defaultdict(list)
     for row, ids in enumerate(tokens):
         by_length[len(ids)].append(row)
-    vectors = {}
+    vectors: dict[int, np.ndarray] = {}
     # A worker's batches are too short to deserve a bar.
     hidden = None if len(texts) > 2_000 else True
     with tqdm(total=len(texts), desc="Encoding", unit="post", leave=False, disable=hidden) as bar:

@@ -17,7 +17,7 @@ BUCKETS = 1 << 20
 class Linear(Struct, frozen=True, eq=False):
     """A bag is an array of distinct hashes. It is weighted by rarity, to unit length."""
 
-    rarity: np.ndarray  # zero for a bucket that training did not keep
+    rarity: np.ndarray
     weights: np.ndarray
     bias: float
 
@@ -28,9 +28,19 @@ class Linear(Struct, frozen=True, eq=False):
         labels: np.ndarray,
         importance: np.ndarray,
         c: float,
+        *,
+        unknown: float = 0.0,
+        contrast: float = 0.0,
         pooling: "csr_array | None" = None,
     ) -> Self:
-        """`pooling` has a row for each example, and sums several bags into it."""
+        """`unknown` is the rarity of a term with no weight, as a share of the greatest. Above zero,
+        a bag of unfamiliar terms says little, instead of resting on the few that are known.
+
+        `contrast` frees the terms that one class favours from some of the regularization, by
+        that power of their naive Bayes log ratio.
+
+        `pooling` has a row for each example, and sums several bags into it.
+        """
         from scipy.sparse import csr_array
         from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import normalize
@@ -41,13 +51,18 @@ class Linear(Struct, frozen=True, eq=False):
         rarity, weights = np.zeros((2, BUCKETS), np.float16)
         if not kept.size:
             return cls(rarity, weights, 0.0)
+        rarity[:] = unknown * (1 + np.log(len(bags) / MIN_POSTS))
         rarity[kept] = 1 + np.log(len(bags) / posts[kept])
         starts = np.cumsum([0, *map(len, bags)], dtype=np.int32)
         values = rarity.astype(np.float32)[columns]
-        rows = normalize(csr_array((values, columns, starts), (len(bags), BUCKETS))[:, kept])
-        fitted = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0)
-        fitted.fit(rows if pooling is None else pooling @ rows, labels, importance)
-        weights[kept] = fitted.coef_[0]
+        rows = normalize(csr_array((values, columns, starts), (len(bags), BUCKETS)))[:, kept]
+        rows = rows if pooling is None else pooling @ rows
+        scale = abs(_log_ratios(rows, labels)) ** contrast if contrast else np.ones(len(kept))
+        rows.data *= scale[rows.indices]
+        fitted = LogisticRegression(
+            C=c, solver="liblinear", dual=True, tol=0.1, max_iter=1000, random_state=0
+        ).fit(rows, labels, importance)
+        weights[kept] = fitted.coef_[0] * scale
         return cls(rarity, weights, float(fitted.intercept_[0]))
 
     def effects(self, bag: np.ndarray) -> np.ndarray:
@@ -64,3 +79,8 @@ class Linear(Struct, frozen=True, eq=False):
         rarity = self.rarity[columns].astype(float)
         lengths = np.sqrt(np.bincount(owner, rarity**2, len(bags)))
         return np.bincount(owner, rarity * self.weights[columns], len(bags)) / lengths.clip(1e-9)
+
+
+def _log_ratios(rows: "csr_array", labels: np.ndarray) -> np.ndarray:
+    rumor, other = ((rows[chosen] > 0).sum(axis=0) + 0.5 for chosen in (labels, ~labels))
+    return np.log(rumor / rumor.sum()) - np.log(other / other.sum())

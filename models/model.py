@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from models.member import Member
 from models.packing import pack
 from models.panel import Triage
-from models.stacker import ALWAYS, Stacker
+from models.stacker import Stacker
 from posts.errors import RumorwatchError
 from posts.post import Post
 from posts.window import Window
@@ -47,8 +47,8 @@ class Model(Struct, frozen=True, eq=False, dict=True, kw_only=True):
         return np.isin(hash_ids(ids), self.training_ids)
 
     def weights(self) -> dict[str, float]:
-        """Each member's weight in the stacker, before the conditions of a window adjust it."""
-        return {name: self.stacker.terms[name][ALWAYS] for name in self.members}
+        """Each member's usual weight. A window's replies and novelty move it from there."""
+        return dict(self.stacker.usual)
 
     def with_weights(self, weights: Mapping[str, float]) -> "Model":
         for name, weight in weights.items():

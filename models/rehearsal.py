@@ -21,8 +21,10 @@ from models.stacker import Opinions
 from posts.window import Window
 
 FOLDS = 5
-NEW_EVENT = 0.3  # the weight of a post's rehearsal as a new event, beside 1 as a known one
-CHATTER = 0.3  # the weight of a reply that stands in for chatter
+NEW_EVENT = 0.5  # the weight of a post's rehearsal as a new event, beside 1 as a known one
+# The weight of a reply that stands in for chatter. More flags less chatter, and misses more of
+# the rumors that are told in a personal voice.
+CHATTER = 0.1
 
 
 class Rehearsal(NamedTuple):
@@ -48,7 +50,8 @@ def rehearse(
         windows = []
         for row in unseen:
             window, rumor = examples.windows[row], examples.labels[row]
-            cases = [(view, rumor, importance[row] / 4) for view in _views(window, random)]
+            views = _views(window, random)
+            cases = [(view, rumor, importance[row] / len(views)) for view in views]
             if chatter:
                 cases += [(v, False, importance[row] * CHATTER / 2) for v in _as_chatter(window)]
             for view, label, weight in cases:
@@ -75,8 +78,6 @@ def _splits(
 
 
 def _views(window: Window, random: Random) -> list[Window]:
-    """Only distinct views count, so a corpus with no authors or replies does not come to stand
-    for every post that lacks them."""
     count = len(window.replies)
     early, nameless = (window.cut(random.randint(0, count)) for _ in range(2))
     return list(dict.fromkeys([window, window.cut(0), early, _without_author(nameless)]))

@@ -36,6 +36,7 @@ class Stacker(Struct, frozen=True):
     """
 
     terms: dict[str, dict[str, float]]  # member, or PRIOR -> condition -> coefficient
+    usual: dict[str, float]  # member -> its mean weight over the training rows where it spoke
 
     @classmethod
     def fit(
@@ -71,7 +72,10 @@ class Stacker(Struct, frozen=True):
         terms: dict[str, dict[str, float]] = {name: {} for name in inputs}
         for (name, condition), coefficient in zip(cells, fitted.tolist(), strict=True):
             terms[name][condition] = round(coefficient, 6)
-        return cls(terms)
+        each = cls(terms, {}).weights_for(opinions)
+        spoke = {name: ~np.isnan(said) for name, said in opinions.log_odds.items()}
+        usual = {n: each[n] @ rows / max(rows.sum(), 1) for n, rows in spoke.items()}
+        return cls(terms, {name: round(float(value), 3) for name, value in usual.items()})
 
     def weights_for(self, opinions: Opinions) -> dict[str, np.ndarray]:
         conditions = opinions.conditions
@@ -86,13 +90,15 @@ class Stacker(Struct, frozen=True):
         return {name: w * inputs[name] for name, w in self.weights_for(opinions).items()}
 
     def reweighted(self, weights: Mapping[str, float]) -> "Stacker":
-        """A member's other terms keep their proportion, so a weight of zero silences it."""
-        terms = dict(self.terms)
+        """A member's terms keep their proportions, so a weight of zero silences it."""
+        terms, usual = dict(self.terms), dict(self.usual)
         for name, weight in weights.items():
-            scale = weight / terms[name][ALWAYS] if terms[name][ALWAYS] else 0.0
-            terms[name] = {key: scale * value for key, value in terms[name].items()}
-            terms[name][ALWAYS] = float(weight)
-        return Stacker(terms)
+            if usual[name]:
+                terms[name] = {key: weight / usual[name] * v for key, v in terms[name].items()}
+            else:
+                terms[name] = {ALWAYS: float(weight)}
+            usual[name] = float(weight)
+        return Stacker(terms, usual)
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:

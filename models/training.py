@@ -91,12 +91,11 @@ def _examples(
 
 
 def _even(labels: np.ndarray, events: Sequence[str]) -> np.ndarray:
-    """Weights that give each event the same share of rumors, so that its name tells nothing."""
+    """Weights that make each event half rumors, so that its names and places tell nothing."""
     event = np.unique(events, return_inverse=True)[1]
-    # A few imagined posts at the overall rate keep a small or one-sided event's weights sane.
-    overall = labels.mean()
-    own = ((np.bincount(event, labels) + 20 * overall) / (np.bincount(event) + 20))[event]
-    return np.where(labels, overall / own, (1 - overall) / (1 - own))
+    # Ten imagined posts of each class keep a small or one-sided event's weights sane.
+    share = ((np.bincount(event, labels) + 10) / (np.bincount(event) + 20))[event]
+    return 0.5 / np.where(labels, share, 1 - share)
 
 
 def _fit(

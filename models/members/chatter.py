@@ -24,11 +24,13 @@ class Chatter(Struct, frozen=True, eq=False):
     @classmethod
     def fit(cls, examples: Examples, seed: int) -> Self:
         sources = [window.source.text for window in examples.windows]
-        replies = [reply.text for window in examples.windows for reply in window.replies[::3]]
+        replies = [reply.text for window in examples.windows for reply in window.replies[::4]]
         if not replies:
             return cls(None)
         is_source = np.arange(len(sources) + len(replies)) < len(sources)
-        importance = np.where(is_source, len(replies) / len(sources), 1)
+        # Taking a non-rumor for chatter does little harm. The sources together match the replies.
+        harm = np.where(examples.labels, 1, 0.1)
+        importance = np.concatenate([harm * len(replies) / harm.sum(), np.ones(len(replies))])
         return cls(Linear.fit(reply_bags(sources + replies), is_source, importance, c=2))
 
     def log_odds(self, windows: Sequence[Window]) -> np.ndarray:

@@ -20,8 +20,8 @@ from posts.window import Window
 
 LANDMARKS = 3_500
 SHARPNESS = 3
-STIFFNESS = 0.3
-KNOWN, NEW = 0.5, 0.4  # cosines with the nearest landmarks, between which novelty rises
+STIFFNESS = 0.15
+KNOWN, NEW = 0.6, 0.4  # cosines with the nearest landmarks, between which novelty rises
 _CHUNK = 256
 
 

@@ -20,7 +20,9 @@ class Text(Struct, frozen=True, eq=False):
     @classmethod
     def fit(cls, examples: Examples, seed: int) -> Self:
         bags = wording_bags([window.source.text for window in examples.windows])
-        return cls(Linear.fit(bags, examples.labels, examples.weights, c=20))
+        return cls(
+            Linear.fit(bags, examples.labels, examples.weights, c=20, unknown=0.5, contrast=0.75)
+        )
 
     def log_odds(self, windows: Sequence[Window]) -> np.ndarray:
         bags = wording_bags([window.source.text for window in windows])

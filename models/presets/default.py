@@ -18,6 +18,6 @@ PRESET = Preset(
         "replies": Replies,
         "chatter": Chatter,
     },
-    triage=Triage(costly=("story", "framing"), sure={"text": 2, "chatter": 2}),
+    triage=Triage(costly=("story", "framing"), sure={"text": 2.0, "chatter": 2.5}),
     chatter=True,
 )

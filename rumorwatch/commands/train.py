@@ -1,0 +1,97 @@
+"""`rumorwatch train`: fits a preset on labelled dumps, and writes a model file."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from posts.errors import RumorwatchError
+
+if TYPE_CHECKING:
+    from posts.dumps import Corpus
+
+
+def train(
+    dumps: Annotated[list[Path], Argument(metavar="DUMP...", help="Posts to learn from.")],
+    out: Annotated[Path, Option(help="The model file to write.")],
+    preset: Annotated[str, Option(help="`light` needs no encoder.")] = "default",
+    labels: Annotated[
+        Path | None, Option(help="A file of labels. They override those in the dumps.")
+    ] = None,
+    hold_out: Annotated[
+        str | None,
+        Option(metavar="EVENT", help="Leave out this event, and other dumps' posts about it."),
+    ] = None,
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes every random choice.")] = 0,
+) -> None:
+    """Train a model on labelled posts."""
+    from models import file
+    from models.evaluation.overlap import merge
+    from models.evaluation.splits import select
+    from models.evaluation.trials import fit
+    from models.preset import preset_named
+    from posts.dumps import Corpus, load
+
+    # What can be checked without the data is checked before the long work.
+    preset_named(preset)
+    _check_destination(out, [*dumps, labels] if labels else dumps)
+    given = _read_labels(labels) if labels else {}
+
+    corpora = [load(dump) for dump in dumps]
+    known = {window.id for corpus in corpora for window in corpus.windows}
+    if strays := len(given.keys() - known):
+        print(f"{strays:,} labels name no source post in the dumps.", file=sys.stderr)
+    if hold_out is not None:
+        corpora = _without_event(corpora, hold_out)
+    corpus = merge([Corpus([], given), *corpora])
+    labelled = select(corpus, (window.id in corpus.labels for window in corpus.windows))
+    if not labelled.windows:
+        raise RumorwatchError(
+            "No post has a label. Pass --labels, or give the table a `label` column."
+        )
+    if unlabelled := len(corpus.windows) - len(labelled.windows):
+        print(f"Left out {unlabelled:,} conversations with no label.", file=sys.stderr)
+
+    model = fit(labelled, preset, seed)
+    file.save(model, out)
+    print(f"Wrote model {model.version} to {out}. Trained on {model.card.data}")
+
+
+def _check_destination(out: Path, inputs: list[Path]) -> None:
+    if out.is_dir():
+        raise RumorwatchError(f"--out must name a file, and {out} is a folder.")
+    if out.resolve() in (path.resolve() for path in inputs):
+        raise RumorwatchError(f"{out} is an input, and would be overwritten.")
+
+
+def _read_labels(path: Path) -> dict[str, bool]:
+    from datetime import UTC, datetime
+
+    from posts.dumps import read_labels
+    from posts.label import dated, settle
+
+    rulings = settle(dated(read_labels(path), datetime.now(UTC)))
+    return {id_: ruling.label == "rumor" for id_, ruling in rulings.items()}
+
+
+def _without_event(corpora: "list[Corpus]", name: str) -> "list[Corpus]":
+    """A dump that has the event says which posts are its. In the others, the wording tells."""
+    from models.evaluation.overlap import concerning, merge
+    from models.evaluation.splits import select, texts, without
+
+    names = sorted({event for corpus in corpora for event in corpus.events.values()})
+    event = next((known for known in names if known.casefold() == name.casefold()), None)
+    if event is None:
+        hint = f"Try: {', '.join(names[:20])}." if names else "The dumps name no events."
+        raise RumorwatchError(f"No event is named {name!r}. {hint}")
+    owners = [event in corpus.events.values() for corpus in corpora]
+    home = merge(corpus for corpus, owns in zip(corpora, owners, strict=True) if owns)
+    held = select(home, (home.events.get(window.id) == event for window in home.windows))
+    rest = without(home, held)
+    kept = [without(corpus, held) for corpus in corpora]
+    others = texts(rest if rest.windows else merge(kept))
+    return [
+        corpus if owns else select(corpus, ~concerning(texts(corpus), texts(held), others))
+        for corpus, owns in zip(kept, owners, strict=True)
+    ]
