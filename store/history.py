@@ -9,7 +9,7 @@ from models.verdict import Cause
 from store.rows import among, fetch
 from store.tables import history, verdicts
 
-NOTICEABLE = 0.005
+NOTICEABLE = 0.01
 _MOST_POINTS = 200
 _MOST_MOVES = 5_000
 

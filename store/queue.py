@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from sqlalchemy import ColumnElement, Connection, func, select, true
+from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from models.verdict import Call
 from posts.label import Class
@@ -42,12 +42,17 @@ class Entry(Struct, frozen=True):
     text: str
 
 
-_OPEN = rulings.c.label.is_(None)
+# Not a test for null on an outer join: the planner takes that to be rare, and skips the indexes.
+LABELLED = (
+    exists()
+    .where(rulings.c.conversation_id == verdicts.c.conversation_id, rulings.c.label.is_not(None))
+    .correlate(verdicts)
+)
 _STATUSES: dict[str, ColumnElement[bool]] = {
-    "open": _OPEN,
-    "flagged": _OPEN & (verdicts.c.label == "rumor"),
-    "unscored": _OPEN & verdicts.c.probability.is_(None),
-    "labelled": ~_OPEN,
+    "open": ~LABELLED,
+    "flagged": ~LABELLED & (verdicts.c.label == "rumor"),
+    "unscored": ~LABELLED & verdicts.c.probability.is_(None),
+    "labelled": LABELLED,
     "all": true(),
 }
 _PERIODS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}

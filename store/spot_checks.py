@@ -7,18 +7,15 @@ labelled part of the sample is all of it but those few, however reviewers choose
 from sqlalchemy import Connection, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 
-from store.queue import latest_conversations
-from store.tables import rulings, spot_checks, verdicts
+from store.queue import LABELLED, latest_conversations
+from store.tables import spot_checks, verdicts
 
 WAITING = 5
 ONE_IN = 20  # the most that are ever drawn
 _POOL = 5_000
 
 _id = spot_checks.c.conversation_id
-_WAITING = select(_id).where(
-    exists().where(verdicts.c.conversation_id == _id),
-    ~exists().where(rulings.c.conversation_id == _id, rulings.c.label.is_not(None)),
-)
+_WAITING = select(_id).join(verdicts, verdicts.c.conversation_id == _id).where(~LABELLED)
 
 
 def waiting(connection: Connection) -> list[str]:

@@ -10,7 +10,9 @@ class SharedInlet:
     def __init__(self, inlet: Inlet) -> None:
         self._inlet, self._lock = inlet, Lock()
 
-    def post(self, payload: bytes, key: str | None, conversation_id: str | None) -> None:
+    def post(
+        self, payload: bytes, key: str | None = None, conversation_id: str | None = None
+    ) -> None:
         with self._lock:
             self._inlet.post(payload, key, conversation_id)
 

@@ -4,7 +4,7 @@ const POLL_MS = 1500;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
@@ -25,8 +25,9 @@ export async function ask(url, body) {
 /** Repeats `update` while the page is in sight. A slow one is repeated less often. */
 export async function keepCurrent(update) {
   const trouble = document.querySelector("#trouble");
-  for (let took = 0; ; ) {
-    await pause(Math.min(POLL_MS + 4 * took, 15_000));
+  for (let wait = 0; ; ) {
+    await pause(wait);
+    wait = POLL_MS;
     if (document.hidden) continue;
     const began = performance.now();
     try {
@@ -36,7 +37,7 @@ export async function keepCurrent(update) {
       const words = `${error.message} What you see may be out of date. Trying again…`;
       if (trouble.textContent !== words) trouble.textContent = words;
     }
-    took = performance.now() - began;
+    wait += Math.min(4 * (performance.now() - began), 15_000);
   }
 }
 
