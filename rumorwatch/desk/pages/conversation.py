@@ -57,6 +57,6 @@ def _scored(connection: Connection, id_: str) -> tuple[Window, Verdict]:
 
 
 def _only(found: Iterable[Row]) -> Row:
-    for row in found:
-        return row
-    abort(404, "This post has been deleted, or has not arrived.")
+    if (row := next(iter(found), None)) is None:
+        abort(404, "This post has been deleted, or has not arrived.")
+    return row
