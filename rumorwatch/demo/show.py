@@ -26,7 +26,6 @@ from streams.replay import LABELER, Recording
 
 EVENT = Path(__file__).with_name("event.jsonl")
 EVENT_SPEED = 240  # an hour in 15 seconds
-LABELS = 2
 REVIEWER = "demo"
 QUERY = """\
 SELECT round(probability::numeric, 2) AS probability, replies, left(text, 70) AS text
@@ -56,7 +55,7 @@ def run(
             view.tick()
         _drain(rig, view)
         standing = view.take_stock()
-        for verdict in most_telling(standing, recording.truth, model, LABELS):
+        for verdict in most_telling(standing, recording.truth, model):
             _review(rig, view, verdict, recording.truth)
         _conclude(rig, len(standing))
         if stay:
