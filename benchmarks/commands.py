@@ -60,5 +60,5 @@ def _session(stream: Stream, inputs: Inputs, dump: Path) -> dict[str, float]:
     timed("export", "export", "--out", "v.parquet")
     timed("export posts", "export", "posts", "--out", "p.csv")
     timed("status", "status")
-    timed("purge", "purge", "--retention", "1s")
+    timed("purge", "purge", "--retention", "1s", "--yes")
     return seconds

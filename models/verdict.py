@@ -4,7 +4,7 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from posts.label import Class
 
@@ -12,6 +12,7 @@ Call = Literal["rumor", "non-rumor", "unscored"]
 Cause = Literal["post", "label", "model"]
 TOLERANCE = 0.0005  # labels that move a probability less than this make no new revision
 
+_LONGEST = {"text": 30_000, "author": 400, "platform": 400}
 _substance = attrgetter(
     "label",
     "reviewer_label",
@@ -44,6 +45,12 @@ class Verdict(Struct, frozen=True, kw_only=True):
     author: str | None
     platform: str | None
     created_at: datetime | None
+
+    def __post_init__(self) -> None:
+        # One verdict that was too large for the topic would hold back all the others.
+        for name, limit in _LONGEST.items():
+            if (value := getattr(self, name)) and len(value) > limit:
+                structs.force_setattr(self, name, value[:limit])
 
     def repeats(self, earlier: "Verdict | None") -> bool:
         """Whether it says nothing that the earlier verdict does not."""

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from posts.errors import Unreadable
 
-MAX_ID_LENGTH = 400
+MAX_ID_BYTES = 400
 RawId = str | int | float | None  # a float is accepted only to be refused with a reason
 RawTime = str | int | float | None
 
@@ -20,13 +20,15 @@ _FIRST_MILLISECONDS = 1e11  # as seconds this is the year 5138; as milliseconds,
 def optional_id(value: RawId) -> str | None:
     if value is None:
         return None
+    if isinstance(value, str) and len(value) < 40 and value.isalnum():
+        return value  # nearly every id, and nothing below would change it
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)  # pandas writes a column of small ids with gaps as floats
     text = str(value).strip()
     if isinstance(value, float) or _DESTROYED_ID.fullmatch(text):
         raise Unreadable(f"the id {text} went through a float and lost digits; write ids as text")
-    if len(text) > MAX_ID_LENGTH:
-        raise Unreadable(f"an id is longer than {MAX_ID_LENGTH} characters")
+    if len(text.encode()) > MAX_ID_BYTES:
+        raise Unreadable(f"an id is longer than {MAX_ID_BYTES} bytes")
     return text or None
 
 

@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct, json, structs
 
+from posts.fields import MAX_ID_BYTES
 from posts.post import Alias, Deletion, Post, Repost
 
 Link = Literal["repost", "alias"]
@@ -75,8 +76,8 @@ class Record(Struct, frozen=True, gc=False):
     @property
     def author_id(self) -> str | None:
         """The handle stands in where the platform gives no id."""
-        post = self.post
-        return (post.author.id or post.author.handle) if post and post.author else None
+        author = post.author if (post := self.post) else None
+        return (author.id or (author.handle or "")[:MAX_ID_BYTES] or None) if author else None
 
     @property
     def named(self) -> str | None:

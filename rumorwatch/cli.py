@@ -73,5 +73,5 @@ def main() -> None:
     logs.set_up()
     try:
         app()
-    except (RumorwatchError, OSError) as error:
+    except (RumorwatchError, OSError, UnicodeError) as error:
         sys.exit(f"rumorwatch: {' '.join(str(error).split())}")

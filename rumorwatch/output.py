@@ -8,16 +8,18 @@ from typing import Any
 
 from msgspec import Struct, inspect, json, structs
 
+from posts.dumps.spellings import guarded
 from posts.errors import RumorwatchError
 
 Chunks = Iterable[Sequence[Struct]]
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def check_destination(path: Path) -> None:
     """So that a mistake in the name shows before the work, not after it."""
     if path.suffix.lower() not in _WRITERS:
         raise RumorwatchError(f"cannot tell the format of {path}: end it in {', '.join(_WRITERS)}")
+    if path.is_dir():
+        raise RumorwatchError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
         raise RumorwatchError(f"cannot write {path}: there is no folder {path.parent}")
 
@@ -47,8 +49,8 @@ def _write_csv(path: Path, kind: type[Struct], chunks: Chunks) -> None:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"  # or a spreadsheet would run a stranger's text
+    if isinstance(value, str):
+        return guarded(value)
     if isinstance(value, dict):
         return json.encode(value).decode()
     return value.isoformat() if isinstance(value, datetime) else value

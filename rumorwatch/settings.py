@@ -29,8 +29,10 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks
 def duration(text: str | timedelta) -> timedelta:
     if isinstance(text, timedelta):
         return text
-    if match := re.fullmatch(r"(\d{1,5}(?:\.\d+)?) ?([smhdw])", text.strip().lower()):
-        return timedelta(**{_UNITS[match[2]]: float(match[1])})
+    if match := re.fullmatch(
+        r"(\d{1,5}(?:\.\d+)?) ?([smhdwSHDW])", text.strip()
+    ):  # M may be months
+        return timedelta(**{_UNITS[match[2].lower()]: float(match[1])})
     raise typer.BadParameter(f"{text!r} is not a length of time, such as 90s, 10m, 1h or 30d")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from hashlib import sha256
 
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, delete, exists, func, select
 
 from posts.record import Record
 from store.rows import among, inserting, write
@@ -35,9 +35,8 @@ def post_ids(connection: Connection, author_ids: Iterable[str]) -> list[str]:
 
 
 def ids_of_handle(connection: Connection, handle: str) -> list[str]:
-    query = select(posts.c.author_id).where(
-        posts.c.content["author"]["handle"].as_string() == handle
-    )
+    stored = func.lower(func.ltrim(posts.c.content["author"]["handle"].as_string(), "@"))
+    query = select(posts.c.author_id).where(stored == func.lower(handle.lstrip("@")))
     return list(connection.scalars(query.distinct()))
 
 

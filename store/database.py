@@ -13,6 +13,7 @@ Lock = Literal["shared", "exclusive"]
 
 _SCHEMA_NAME = re.compile(r"[a-z_][a-z0-9_]{0,62}")
 _LOST_A_RACE = ("40001", "40P01")
+_BAD_VALUE = ("22", "54")  # classes of error: bad data, and past one of its limits
 _NO_TABLES = ("42P01", "3F000")
 # The timeout frees the rows that a frozen worker holds. JIT takes longer than any query here.
 _BEGIN = text("""
@@ -28,6 +29,10 @@ _LOCKS = {
 
 class Conflict(Exception):
     """Another worker wrote the same rows first. Nothing was written: read them again and retry."""
+
+
+class BadValue(RumorwatchError):
+    """Trying again cannot help."""
 
 
 def check_name(schema: str) -> None:
@@ -69,8 +74,6 @@ class Database:
                 if lock:
                     connection.execute(_LOCKS[lock], {"schema": self.schema})
                 yield connection
-        except exc.DataError:
-            raise
         except exc.DBAPIError as error:
             raise self._explain(error) from None
 
@@ -82,6 +85,8 @@ class Database:
         cause = str(error.orig).strip().partition("\n")[0]
         if code in _LOST_A_RACE:
             return Conflict(cause)
+        if code and code.startswith(_BAD_VALUE):
+            return BadValue(f"Postgres cannot store a value ({type(error.orig).__name__})")
         if code in _NO_TABLES:
             return RumorwatchError(f"schema {self.schema} has no tables: run `rumorwatch migrate`")
         if error.connection_invalidated or isinstance(error, exc.OperationalError):

@@ -84,17 +84,11 @@ class Filed(Struct):
 def file(connection: Connection, arrivals: Iterable[Record], *, may_wait: bool = True) -> Filed:
     stored: dict[str, Row] = {}
     changed, skipped = _merge(connection, arrivals, stored)
-    relinked = [
-        id_
-        for id_, record in changed.items()
-        if id_ in stored and _links(record) != _links(stored[id_].record)
-    ]
-    below = _descendants(connection, relinked)
-    # The first reading of a row is the one that was merged, so its version is the guard.
-    stored = _load(connection, _parents(changed) - stored.keys() - changed.keys()) | below | stored
-    records = {id_: stored[id_].record for id_ in below} | changed
-    homes = {id_: row.conversation_id for id_, row in stored.items()}
-    homes |= place(records, homes)
+    stored |= _load(connection, _parents(changed) - stored.keys() - changed.keys())
+    homes = _place(connection, changed, stored)
+    records = {
+        id_: row.record for id_, row in stored.items() if homes[id_] != row.conversation_id
+    } | changed
 
     refused = set() if may_wait else {id_ for id_ in changed.keys() - stored if not homes[id_]}
     for id_ in refused:
@@ -148,6 +142,29 @@ def _merge(
         skipped[id_] = "expired"
         del changed[id_]
     return changed, skipped
+
+
+def _place(
+    connection: Connection, changed: Mapping[str, Record], stored: dict[str, Row]
+) -> dict[str, str | None]:
+    """Each post's conversation. The replies that may move with one are read into `stored`."""
+    was_in = {id_: row.conversation_id for id_, row in stored.items()}
+    relinked = {
+        id_ for id_ in changed.keys() & stored if _links(changed[id_]) != _links(stored[id_].record)
+    }
+    records, first_round = dict(changed), True
+    while True:
+        homes = was_in | place(records, was_in)
+        # What hangs from a post that waited, and still waits, stays as it is.
+        if not (moved := {id_ for id_ in relinked if homes[id_] or was_in[id_]}):
+            return homes
+        # Their replies can link up yet more posts. Taking all of those at once ends the rounds.
+        moved, first_round = moved if first_round else relinked, False
+        relinked = relinked - moved
+        for id_, found in _descendants(connection, moved).items():
+            row = stored.setdefault(id_, found)  # the first reading's version is the guard
+            was_in[id_] = row.conversation_id
+            records.setdefault(id_, row.record)
 
 
 def _links(record: Record) -> tuple[str | None, str | None]:

@@ -37,22 +37,23 @@ ALL = select(*labels.c[Label.__struct_fields__])
 
 def add(
     connection: Connection, arrivals: Sequence[Label], trained_on: Callable[[Verdict], bool]
-) -> set[str]:
-    """Logs the labels. Returns the conversations whose labels were dropped as they are deleted."""
+) -> dict[str, str]:
+    """Logs the labels. Returns the ids whose labels were dropped, each with the reason."""
     ids = {label.conversation_id for label in arrivals}
     conversations.lock(connection, ids)
-    gone = posts.deleted(connection, ids)
+    dropped = dict.fromkeys(posts.not_sources(connection, ids), "not a source post")
+    dropped |= dict.fromkeys(posts.deleted(connection, ids), "deleted post")
     logged = set(fetch(connection, ALL.where(among(labels.c.conversation_id, ids)), Label))
     new = [
         label
         for label in dict.fromkeys(arrivals)
-        if label not in logged and label.conversation_id not in gone
+        if label not in logged and label.conversation_id not in dropped
     ]
     if new:
         write(connection, inserting(labels, Label.__struct_fields__), new)
         changed = {label.conversation_id for label in new}
         _rule(connection, changed, settle([*logged, *new]), trained_on)
-    return gone
+    return dropped
 
 
 def note_changed_sources(connection: Connection, ids: Collection[str]) -> None:

@@ -45,6 +45,11 @@ def deleted(connection: Connection, ids: Collection[str]) -> set[str]:
     return set(connection.scalars(query))
 
 
+def not_sources(connection: Connection, ids: Collection[str]) -> set[str]:
+    query = select(posts.c.id).where(among(posts.c.id, ids), posts.c.conversation_id != posts.c.id)
+    return set(connection.scalars(query))
+
+
 def is_stored(connection: Connection, id_: str) -> bool:
     query = select(posts.c.id).where(posts.c.id == id_, posts.c.content.is_not(None))
     return connection.scalar(query) is not None

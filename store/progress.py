@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from store.rows import inserting, upserting, write
 from store.tables import progress
@@ -54,3 +54,18 @@ def totals(connection: Connection) -> dict[str, dict[str, int]]:
     for topic, counts in connection.execute(select(progress.c.topic, progress.c.counts)):
         topics.setdefault(topic, Counter()).update(counts)
     return {topic: dict(sorted(counts.items())) for topic, counts in sorted(topics.items())}
+
+
+def offsets(connection: Connection) -> dict[tuple[str, int], int]:
+    return {
+        (row.topic, row.partition): row.next_offset for row in connection.execute(select(progress))
+    }
+
+
+def start_over(connection: Connection, topic: str, partition: int, was: int) -> None:
+    row = (
+        progress.c.topic == topic,
+        progress.c.partition == partition,
+        progress.c.next_offset == was,
+    )
+    connection.execute(update(progress).where(*row).values(next_offset=0))

@@ -42,6 +42,12 @@ def current_version(connection: Connection) -> str:
     return version
 
 
+def generation(connection: Connection) -> int:
+    """It rises with each promotion and each rollback, even one that restores an earlier model."""
+    changes = func.count() + func.count(promotions.c.rolled_back_at)
+    return connection.scalar(select(changes).select_from(promotions)) or 0
+
+
 def load(connection: Connection, version: str) -> Model:
     data = connection.scalar(select(models.c.file).where(models.c.version == version))
     if data is None:

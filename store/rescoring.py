@@ -18,7 +18,7 @@ CHUNK = 2_000
 
 
 class Pass(Struct, frozen=True):
-    model_version: str
+    generation: int
     labels_version: int
     rulings_version: int  # conversations ruled on after this version are still to be rescored
     finished: bool = False
@@ -47,8 +47,8 @@ def latest(connection: Connection, *, claim: bool = False) -> Pass | None:
 
 def is_behind(connection: Connection, last: Pass | None) -> bool:
     """Whether the model or the labels have changed since that pass began."""
-    basis = registry.current_version(connection), labels.version(connection)
-    return last is None or (last.model_version, last.labels_version) != basis
+    basis = registry.generation(connection), labels.version(connection)
+    return last is None or (last.generation, last.labels_version) != basis
 
 
 def is_settled(connection: Connection) -> bool:
@@ -60,12 +60,12 @@ def begin(connection: Connection) -> None:
     """Needs the exclusive lock: every verdict written after it rests on this basis or a later."""
     last = latest(connection)
     if is_behind(connection, last) and (last is None or last.finished):
-        basis = registry.current_version(connection), labels.version(connection)
+        basis = registry.generation(connection), labels.version(connection)
         _save(connection, Pass(*basis, last.rulings_version if last else 0))
 
 
 def ask_again(connection: Connection) -> None:
-    connection.execute(update(rescoring).values(model_version=""))
+    connection.execute(update(rescoring).values(generation=0))
 
 
 def newly_ruled(connection: Connection, current: Pass) -> list[str]:

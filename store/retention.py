@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 from store import verdicts
 from store.outbox import UNSENT
 from store.rows import among
-from store.tables import conversations, posts, rulings, spread, watched
+from store.tables import conversations, labels, posts, rulings, spread, watched
 
 _CHUNK = 1_000
 
@@ -28,7 +28,8 @@ def purge_conversations(connection: Connection, before: datetime) -> int | None:
     if not (ids := connection.scalars(old.limit(_CHUNK)).all()):
         return None
     connection.execute(delete(posts).where(among(posts.c.conversation_id, ids), ~posts.c.deleted))
-    connection.execute(delete(spread).where(among(spread.c.conversation_id, ids)))
+    for table in (spread, labels):
+        connection.execute(delete(table).where(among(table.c.conversation_id, ids)))
     retracted = verdicts.retract(connection, ids)
     chosen = among(conversations.c.id, ids)
     marked = update(conversations).where(chosen, UNSENT)

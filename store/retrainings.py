@@ -28,7 +28,8 @@ def already_tried(
     connection: Connection, model_version: str, labels_version: int, base: str | None
 ) -> bool:
     query = _ALL.where(
-        retrainings.c.model_version == model_version,
+        (retrainings.c.model_version == model_version)
+        | (retrainings.c.candidate_version == model_version),
         retrainings.c.labels_version == labels_version,
         retrainings.c.base.is_not_distinct_from(base),
     )

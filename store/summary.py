@@ -36,7 +36,10 @@ def summarise(connection: Connection) -> Summary:
         return connection.scalar(select(func.count()).select_from(table).where(*conditions)) or 0
 
     by_label = select(verdicts.c.label, func.count()).group_by("label").order_by("label")
-    has_source = select(verdicts).where(verdicts.c.conversation_id == posts.c.conversation_id)
+    source = posts.alias("source")
+    has_source = select(source).where(
+        source.c.id == posts.c.conversation_id, source.c.conversation_id == source.c.id
+    )
     return Summary(
         model_version=registry.current_version(connection),
         labels_version=labels.version(connection),

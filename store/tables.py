@@ -208,7 +208,7 @@ rescoring = Table(
     "rescoring",
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
-    _required("model_version", Text),
+    _required("generation", BigInteger),
     _required("labels_version", BigInteger),
     _required("finished", Boolean),
     Column("reached_at", Time),
@@ -234,7 +234,7 @@ cursors = Table(
 watched = Table(
     "watched",
     metadata,
-    Column("feed", Text, primary_key=True),
     Column("id", Id, primary_key=True),
+    Column("feed", Text, primary_key=True),
     _now("seen_at"),
 )

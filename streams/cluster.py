@@ -1,6 +1,7 @@
 """Where Kafka is, and the names that rumorwatch uses there."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,6 +22,11 @@ class Cluster:
     group: str | None = None
     extra_inputs: tuple[str, ...] = ()
     security: Security = field(default_factory=Security)
+
+    def __post_init__(self) -> None:
+        for name in (self.prefix, *self.extra_inputs):
+            if not re.fullmatch(r"[\w.-]{1,200}", name, re.ASCII):
+                raise RumorwatchError(f"{name!r}: a topic's name may hold only a-z, 0-9, . _ and -")
 
     @property
     def posts(self) -> str:

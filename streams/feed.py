@@ -11,7 +11,7 @@ from typing import Self
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 
-from posts.errors import Outage
+from posts.errors import Outage, RumorwatchError
 from streams.cluster import Cluster
 from streams.message import Message
 
@@ -67,7 +67,13 @@ class Feed:
 
     async def next_batch(self) -> list[Message]:
         """Empty if nothing came for a moment."""
-        fetched = await self._consumer.getmany(timeout_ms=500, max_records=self._size)
+        try:
+            fetched = await self._consumer.getmany(timeout_ms=500, max_records=self._size)
+        except (KafkaError, UnicodeDecodeError) as error:
+            # The client cannot step over such a record without losing its neighbours.
+            cause = error if isinstance(error, KafkaError) else "a header's name is not UTF-8"
+            topics = ", ".join(sorted(self._consumer.subscription()))
+            raise RumorwatchError(f"cannot read on in {topics}: {cause}") from None
         return [
             Message(r.topic, r.partition, r.offset, r.timestamp / 1000, r.value, r.key, r.headers)
             for records in fetched.values()

@@ -98,8 +98,8 @@ class LabelIntake:
         pass
 
     def store(self, connection: Connection, items: Sequence[Label]) -> list[Fate]:
-        gone = labels.add(connection, items, partial(self._judge.trained_on, connection))
-        return [Skip("deleted post") if it.conversation_id in gone else None for it in items]
+        dropped = labels.add(connection, items, partial(self._judge.trained_on, connection))
+        return [Skip(why) if (why := dropped.get(it.conversation_id)) else None for it in items]
 
 
 def _deleted_authors(items: Sequence[Arrival]) -> set[str]:

@@ -46,7 +46,7 @@ class Metrics:
             buckets=_LATENCY_BUCKETS,
             registry=self._registry,
         )
-        self.problem: Exception | None = None
+        self.waiting: set[str] = set()  # the jobs that an outage holds up
         self._heard_at = time.monotonic()
 
     def publish(self, verdicts: Mapping[str, Verdict | None]) -> None:
@@ -66,10 +66,11 @@ class Metrics:
             self._messages.labels(*key).inc(count)
         self._latency.observe(max(0, time.time() - min(message.timestamp for message in batch)))
 
-    def report(self, outage: Exception | None) -> None:
+    def report(self, job: str, *, held_up: bool) -> None:
         """The worker calls it after each try at the step, whatever came of it."""
-        self.problem, self._heard_at = outage, time.monotonic()
-        self._outage.set(outage is not None)
+        self.waiting = self.waiting | {job} if held_up else self.waiting - {job}
+        self._heard_at = time.monotonic()
+        self._outage.set(bool(self.waiting))
 
     @asynccontextmanager
     async def served(self, host: str, port: int, judge: Judge) -> AsyncIterator[None]:
@@ -81,7 +82,7 @@ class Metrics:
         async def health(request: web.Request) -> web.Response:
             if time.monotonic() > self._heard_at + STUCK_SECONDS:
                 return web.Response(status=503, text="the batch step is stuck\n")
-            if self.problem and request.path == "/ready":
+            if self.waiting and request.path == "/ready":
                 return web.Response(status=503, text="waiting for Kafka or Postgres\n")
             return web.Response(text="ok\n")
 

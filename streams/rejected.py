@@ -34,7 +34,9 @@ def resend(cluster: Cluster) -> tuple[int, int]:
         with Producer(cluster) as producer:
             for it in rejections:
                 topic = it.origin.partition(":")[0]
-                if it.is_cut or topic not in (*cluster.inputs, cluster.labels):
+                if topic not in (*cluster.inputs, cluster.labels):
+                    topic = cluster.posts
+                if it.is_cut:
                     left += 1
                 else:
                     producer.post(it.value, it.key or "", it.conversation_id, topic)

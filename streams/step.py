@@ -10,12 +10,11 @@ from functools import partial
 from typing import TypeVar
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DataError
 
 from posts.errors import Unreadable
 from posts.post import AccountDeletion, Deletion, Skip
 from store import conversations, progress, rescoring
-from store.database import Conflict, Database
+from store.database import BadValue, Conflict, Database
 from store.progress import Outcome
 from streams.intake import Arrival, Fate, Intake, Item, LabelIntake, PostIntake
 from streams.judge import Judge
@@ -88,7 +87,7 @@ class Step:
         intake.prepare(items)
         try:
             fates = self._write(store)
-        except (DataError, ValueError, ArithmeticError) as error:
+        except (BadValue, ValueError, ArithmeticError) as error:
             # Some message could be read, yet not stored or scored. Halving finds it.
             if half := len(messages) // 2:
                 return self._take(intake, messages[:half]) + self._take(intake, messages[half:])
@@ -123,6 +122,8 @@ def _read(intake: Intake[Item], message: Message) -> Item | Skip | Unreadable:
         return intake.read(message)
     except Unreadable as error:
         return error
+    except Exception as error:  # reading is pure, so this message would fail the same way for ever
+        return Unreadable(f"it could not be read ({type(error).__name__})")
 
 
 def _outcome(message: Message, fate: Fate) -> Outcome:

@@ -1,5 +1,6 @@
 """Creating the topics, and measuring how far the workers are behind."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 
@@ -45,21 +46,33 @@ def require(cluster: Cluster, names: Collection[str]) -> None:
 def lag(cluster: Cluster) -> dict[str, int]:
     """For each topic that the workers read, how many of its messages they have not finished."""
     groups = {cluster.posts_group: cluster.inputs, cluster.labels_group: (cluster.labels,)}
-    behind = {}
+    behind: Counter[str] = Counter()
     with _admin(cluster) as client:
         for group, names in groups.items():
-            _require(client, names)
             done = client.list_group_offsets(group)[group]
-            for topic in client.describe_topics(list(names)):
-                name = topic["name"]
-                parts = [TopicPartition(name, p["partition_index"]) for p in topic["partitions"]]
-                starts = client.list_partition_offsets(dict.fromkeys(parts, OffsetSpec.EARLIEST))
-                ends = client.list_partition_offsets(dict.fromkeys(parts, OffsetSpec.LATEST))
-                behind[name] = sum(
-                    ends[p].offset - max(starts[p].offset, done[p].offset if p in done else 0)
-                    for p in parts
+            starts = _offsets(client, names, OffsetSpec.EARLIEST)
+            for part, end in _offsets(client, names, OffsetSpec.LATEST).items():
+                behind[part.topic] += end - max(
+                    starts[part], done[part].offset if part in done else 0
                 )
-    return behind
+    return dict(behind)
+
+
+def ends(cluster: Cluster) -> dict[TopicPartition, int]:
+    with _admin(cluster) as client:
+        return _offsets(client, [*cluster.inputs, cluster.labels], OffsetSpec.LATEST)
+
+
+def _offsets(
+    client: KafkaAdminClient, names: Collection[str], which: OffsetSpec
+) -> dict[TopicPartition, int]:
+    _require(client, names)
+    wanted = {
+        TopicPartition(topic["name"], partition["partition_index"]): which
+        for topic in client.describe_topics(list(names))
+        for partition in topic["partitions"]
+    }
+    return {part: found.offset for part, found in client.list_partition_offsets(wanted).items()}
 
 
 def _require(client: KafkaAdminClient, names: Collection[str]) -> None:

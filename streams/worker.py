@@ -107,7 +107,7 @@ class _Worker:
         async def agent(batches: AsyncIterable[tuple[list[Message], asyncio.Future[None]]]) -> None:
             async for batch, done in batches:
                 try:
-                    self._metrics.count(batch, await self._patiently(partial(take, batch)))
+                    self._metrics.count(batch, await self._patiently(name, partial(take, batch)))
                     done.set_result(None)
                 except Exception as error:  # or Faust would restart the agent past this batch
                     done.set_exception(error)
@@ -122,7 +122,7 @@ class _Worker:
         return feed_one
 
     async def _tend(self) -> None:
-        if not await self._patiently(self._step.tend):
+        if not await self._patiently("rescoring", self._step.tend):
             await self._pause(TEND_EVERY_SECONDS)
 
     async def _until_stopped(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -134,20 +134,20 @@ class _Worker:
             self._failure = self._failure or error
             self._stopping.set()
 
-    async def _patiently(self, work: Callable[[], Result]) -> Result:
+    async def _patiently(self, job: str, work: Callable[[], Result]) -> Result:
         """Runs the step, waiting out any outage of Kafka or Postgres."""
         while not self._stopping.is_set():
             try:
                 result = await asyncio.get_running_loop().run_in_executor(self._thread, work)
             except Outage as outage:
-                if not self._metrics.problem:
+                if not self._metrics.waiting:
                     log.warning("%s; trying again until it is back", outage)
-                self._metrics.report(outage)
+                self._metrics.report(job, held_up=True)
                 await self._pause(RETRY_SECONDS)
             else:
-                if self._metrics.problem:
+                if self._metrics.waiting == {job}:
                     log.info("the outage is over")
-                self._metrics.report(None)
+                self._metrics.report(job, held_up=False)
                 return result
         raise _Stopping
 

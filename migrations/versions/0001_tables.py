@@ -163,7 +163,7 @@ CREATE TABLE retrainings (
 
 CREATE TABLE rescoring (
     id INTEGER NOT NULL,
-    model_version TEXT NOT NULL,
+    generation BIGINT NOT NULL,
     labels_version BIGINT NOT NULL,
     finished BOOLEAN NOT NULL,
     reached_at TIMESTAMPTZ,
@@ -186,10 +186,10 @@ CREATE TABLE cursors (
 );
 
 CREATE TABLE watched (
-    feed TEXT NOT NULL,
     id TEXT COLLATE "C" NOT NULL,
+    feed TEXT NOT NULL,
     seen_at TIMESTAMPTZ DEFAULT now() NOT NULL,
-    PRIMARY KEY (feed, id)
+    PRIMARY KEY (id, feed)
 );
 
 CREATE VIEW live_accuracy AS

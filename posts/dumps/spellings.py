@@ -12,6 +12,7 @@ _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
 }
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _NUMBER = re.compile(r"[-+]?\d{1,20}([.,]\d{1,20})?(e[-+]?\d{1,2})?")
 
@@ -64,6 +65,15 @@ def count(cell: str) -> int:
     if _NUMBER.fullmatch(word) and (number := Decimal(word.replace(",", "."))) == int(number):
         return int(number)
     raise Unreadable(f"{shown(cell)} is not a whole number")
+
+
+def guarded(text: str) -> str:
+    """Marked as text where a spreadsheet would otherwise run it."""
+    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell and guarded(cell[1:]) == cell else cell
 
 
 def shown(cell: str) -> str:

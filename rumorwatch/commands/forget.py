@@ -33,4 +33,10 @@ def forget(
             raise RumorwatchError(f"{id_} is a handle: give the author's id, {' or '.join(ids)}")
     step = Step(database, threshold=settings.threshold)
     step.erase(Deletion(id_) if post else AccountDeletion(id_))
-    print(f"Posts erased: {found:,}. From now on, {id_} is blocked.")
+    if found:
+        print(f"Erased {found:,} posts. Should any come again, they are blocked.")
+    else:
+        kind = "post" if post else "author"
+        print(
+            f"Nothing was erased: no stored {kind} has the id {id_}. Only that id is now blocked."
+        )

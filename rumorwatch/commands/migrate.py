@@ -16,6 +16,7 @@ def migrate(
     """Create or upgrade the tables and the topics."""
     from store import registry, schema
     from streams import topics
+    from streams.recount import notice_new_topics
 
     if sql:
         print(schema.upgrade_sql(settings.schema), end="")
@@ -25,4 +26,5 @@ def migrate(
     registry.seed(database)
     print(f"The tables in schema {settings.schema} are up to date.")
     created = topics.create(cluster, partitions)
+    notice_new_topics(cluster, database)
     print(f"Created the topics {', '.join(created)}." if created else "The topics exist.")

@@ -21,7 +21,7 @@ def rejected(
         sent, left = rejected.resend(cluster)
         print(f"Sent {sent:,} again. Any that fail again are listed anew.")
         if left:
-            print(f"Passed over {left:,} that were cut short, or came from a topic not read now.")
+            print(f"Passed over {left:,} that are too large.")
         return
     count = 0
     for count, it in enumerate(rejected.pending(cluster), 1):  # noqa: B007

@@ -17,12 +17,14 @@ def status(settings: Settings, as_json: AsJson = False) -> None:
 
     with settings.database().transaction() as connection:
         summary = summarise(connection)
-    lag = topics.lag(settings.cluster()) if settings.kafka else None
-    if as_json:
-        print(json.encode(structs.asdict(summary) | {"lag": lag}).decode())
-        return
-    for name, value in _lines(summary, lag):
-        print(f"{name:<14} {value}")
+    lag = None
+    try:
+        lag = topics.lag(settings.cluster()) if settings.kafka else None
+    finally:  # what Postgres knows is most wanted when Kafka is away
+        if as_json:
+            print(json.encode(structs.asdict(summary) | {"lag": lag}).decode())
+        else:
+            print("\n".join(f"{name:<14} {value}" for name, value in _lines(summary, lag)))
 
 
 def _lines(summary: "Summary", lag: dict[str, int] | None) -> list[tuple[str, str]]:
@@ -43,6 +45,6 @@ def _lines(summary: "Summary", lag: dict[str, int] | None) -> list[tuple[str, st
         ("Live accuracy", accuracy),
         ("Waiting", f"{summary.waiting_posts:,} posts with no source"),
         ("Unsent", f"{summary.unsent:,} verdicts"),
-        ("Lag", listed(behind) if lag is not None else "unknown: no Kafka is named"),
+        ("Lag", listed(behind) if lag is not None else "unknown without Kafka"),
         *(("Read", f"{topic}: {listed(counts)}") for topic, counts in summary.messages.items()),
     ]

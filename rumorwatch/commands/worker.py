@@ -25,11 +25,13 @@ def worker(
     from streams import topics, worker
     from streams.metrics import Metrics
     from streams.producer import Producer
+    from streams.recount import notice_new_topics
     from streams.step import Step
 
     address = _address(listen) if listen else None
     cluster, database = settings.cluster(), settings.database()
     topics.require(cluster, [*cluster.inputs, cluster.labels, cluster.verdicts, cluster.rejected])
+    notice_new_topics(cluster, database)
     with database.transaction() as connection:
         rescoring.ask_again(connection)  # the threshold may have changed
     with Producer(cluster) as producer:

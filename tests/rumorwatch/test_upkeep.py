@@ -11,6 +11,7 @@ import pytest
 
 from models import file
 from models.candidate import Decision
+from posts import dumps
 from posts.errors import RumorwatchError
 from posts.label import Label
 from rumorwatch import retraining
@@ -61,7 +62,8 @@ def test_an_overridden_weight_is_a_new_version_that_reaches_recent_verdicts(site
         ("models weights nobody=1", "no member"),
         ("models weights text", "should look like"),
         ("explain nothing", "no conversation"),
-        ("forget --author memoirist", "give the author's id, 42"),
+        ("forget --author @Memoirist", "give the author's id, 42"),
+        ("purge --retention 6m", "add --yes"),
     ],
 )
 def test_a_mistake_is_named(site, command, cause):
@@ -182,6 +184,15 @@ def test_an_export_has_the_fields_of_score_and_runs_no_formula(site, tmp_path):
     assert tuple(row) == verdict.__struct_fields__
     assert (row["text"], row["author"]) == (f"'{verdict.text}", "'@home")
     assert json.loads(row["scores"]) == verdict.scores
+
+
+def test_exported_labels_read_back_as_they_were_given(site, tmp_path):
+    site.send(post("-100"), reply("r", "-100"))
+    site.inlet.label(given := Label("-100", "rumor", "@desk", datetime.now(UTC), "=1+1"))
+    label(site, "r", "rumor")
+    site.run("export", "labels", "--out", tmp_path / "labels.csv")
+    assert dumps.read_labels(tmp_path / "labels.csv") == [given]
+    assert site.status()["messages"]["labels"] == {"applied": 1, "skipped: not a source post": 1}
 
 
 def test_explain_gives_the_same_reasons_from_postgres_and_from_a_dump(site, tmp_path):

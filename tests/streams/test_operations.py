@@ -19,7 +19,7 @@ from store import filing
 from streams.message import Message
 from streams.step import Step
 from tests.fiction import post, reply
-from tests.harness import PROGRAM, Stream
+from tests.harness import PARTITIONS, PROGRAM, Stream
 
 SECRET = "correct-horse-battery"
 
@@ -170,3 +170,14 @@ def test_tls_and_sasl_with_no_password_in_any_log(tmp_path, certificate):
                 logs += failed.stderr
     assert SECRET not in logs
     assert make_url(postgres.url).password not in logs
+
+
+def test_counting_goes_on_in_a_topic_that_was_made_anew(stream):
+    old = [
+        Message(stream.cluster.posts, n, 99, 0, b'{"id": 1, "text": ""}') for n in range(PARTITIONS)
+    ]
+    Step(stream.database).take_posts(old)
+    stream.send(post("s"))
+    stream.start_worker()
+    stream.drain()
+    assert stream.status()["messages"][stream.cluster.posts] == {"applied": PARTITIONS + 1}

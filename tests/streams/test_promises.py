@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import secrets
 import signal
 import subprocess
 import time
@@ -97,16 +98,23 @@ def test_promise_4_one_bad_message_stops_nothing(stream):
         stream.send(post(f"good{number}"), payload, key="same partition")
     stream.send(odd, {"limit": {"track": 3}}, key="same partition")
     stream.send(b"not a label", topic=stream.cluster.labels)
+    swelling = {"id_str": "swelling", "text": "&nGt;" * 179_000}
+    stream.send(swelling, post("handle", author_handle=secrets.token_hex(300_000)))
     stream.start_worker()
     stream.drain()
-    assert stream.rows().keys() == {"odd", *(f"good{n}" for n in range(len(bad)))}
+    assert stream.last_messages().keys() == {
+        "odd",
+        "swelling",
+        "handle",
+        *(f"good{n}" for n in range(len(bad))),
+    }
     rejected = {
         record.value: dict(record.headers) for record in stream.read(stream.cluster.rejected)
     }
     assert rejected.pop(b"not a label")["origin"] == f"{stream.cluster.labels}:0:0".encode()
     assert rejected.keys() == bad.keys()
     assert all(reason in rejected[payload]["reason"].decode() for payload, reason in bad.items())
-    counts = {"applied": len(bad) + 1, "rejected": len(bad), "skipped: limit notice": 1}
+    counts = {"applied": len(bad) + 3, "rejected": len(bad), "skipped: limit notice": 1}
     assert stream.status()["messages"][stream.cluster.posts] == counts
 
 

@@ -1,6 +1,7 @@
 """The batch step on real Postgres, with faults injected between its stages."""
 
 import json
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -160,3 +161,40 @@ def test_a_threshold_applies_to_new_and_to_stored_verdicts(site):
         assert site.rows()[f"new{threshold}"].label == label
         site.run("rescore", "--threshold", threshold)
         assert {row.label for row in site.rows().values()} == {label}
+
+
+def test_a_value_that_postgres_refuses_and_a_label_from_the_far_future_are_rejected(
+    site, monkeypatch
+):
+    monkeypatch.setattr("posts.fields.MAX_ID_BYTES", 10**6)
+    step = Step(site.database, outlet := Recorder())
+    step.take_posts(batch([post(random.Random(0).randbytes(9_000).hex()), post("good")]))
+    step.take_labels([Message("labels", 0, 0, 1e15, b'{"conversation_id": "good", "label": 1}')])
+    assert site.rows().keys() == {"good"}
+    assert [rejection.message.topic for rejection in outlet.rejected] == ["posts", "labels"]
+
+
+def test_a_promotion_that_is_rolled_back_during_a_pass_leaves_no_trace(site, monkeypatch):
+    monkeypatch.setattr("store.rescoring.CHUNK", 2)
+    step = Step(site.database)
+    step.take_posts(batch(post(f"s{n}") for n in range(9)))
+    before = site.rows()
+    step.tend()
+    site.run("models", "weights", "text=5")
+    step.tend()
+    site.run("models", "rollback")
+    site.send()
+    assert_agree(site.rows(), before)
+
+
+def test_a_link_that_still_waits_rewrites_nothing_below_it(site):
+    for number in range(30, 0, -1):
+        site.send(reply(str(number), str(number - 1)))
+    assert site.sql("SELECT max(version) FROM posts") == [(2,)]
+
+
+def test_a_shuffled_chain_is_placed_whole(site):
+    chain = shuffled_with_repeats([post("0"), *(reply(str(n + 1), str(n)) for n in range(600))])
+    for start in range(3):
+        site.send(*chain[start::3])
+    assert site.sql("SELECT total_replies FROM spreading") == [(600,)]
