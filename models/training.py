@@ -5,13 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
-from msgspec.structs import replace
 
 from featurizers.language import language
 from models.member import Examples, Member
-from models.members.author import Author
-from models.members.replies import Replies
-from models.members.text import Text
 from models.model import Card, Model, hash_ids
 from models.preset import preset_named
 from models.rehearsal import FOLDS, Rehearsal, rehearse
@@ -21,11 +17,6 @@ from posts.window import Window
 
 MIN_PER_CLASS = FOLDS
 THRESHOLD = 0.5  # the one rule: a post is flagged when it is more likely a rumor than not
-LOCAL_MEMBERS: dict[str, type[Member]] = {
-    "local text": Text,
-    "local author": Author,
-    "local replies": Replies,
-}
 
 
 def train(
@@ -38,7 +29,7 @@ def train(
 ) -> Model:
     recipe = preset_named(preset)
     examples = _examples(windows, labels, events)
-    fit = partial(_fit, {}, recipe.members, seed)
+    fit = partial(_fit, recipe.members, seed)
     members = fit(examples)
     rehearsal = rehearse(fit, recipe.triage, examples, events, chatter=recipe.chatter, seed=seed)
     stacker = Stacker.fit(*rehearsal)
@@ -50,30 +41,6 @@ def train(
         languages=_languages(windows),
         card=Card(preset, _describe(examples, events), _scores(stacker, rehearsal)),
         training_ids=np.unique(hash_ids(window.id for window in windows)),
-    )
-
-
-def extend(
-    model: Model, windows: Sequence[Window], labels: Sequence[bool], *, seed: int = 0
-) -> Model:
-    """Adapts a model to a user's labels, with no need of the posts that it was trained on.
-
-    Its members are frozen, local ones are fitted beside them in place of any earlier local ones,
-    and the stacker is refitted, shrunk toward the old weights.
-    """
-    examples = _examples(windows, labels, None)
-    fit = partial(_fit, model.members, LOCAL_MEMBERS, seed)
-    chatter = "chatter" in model.members
-    rehearsal = rehearse(fit, model.triage, examples, None, chatter=chatter, seed=seed)
-    stacker = Stacker.fit(*rehearsal, prior=model.stacker, shrinkage=5.0)
-    base = model.card.data.partition(" Adapted to ")[0]
-    data = f"{base} Adapted to {_describe(examples, None)}"
-    return replace(
-        model,
-        members=fit(examples),
-        stacker=stacker,
-        card=Card(model.card.preset, data, _scores(stacker, rehearsal)),
-        training_ids=np.union1d(model.training_ids, hash_ids(window.id for window in windows)),
     )
 
 
@@ -98,10 +65,8 @@ def _even(labels: np.ndarray, events: Sequence[str]) -> np.ndarray:
     return 0.5 / np.where(labels, share, 1 - share)
 
 
-def _fit(
-    frozen: dict[str, Member], recipe: Mapping[str, type[Member]], seed: int, examples: Examples
-) -> dict[str, Member]:
-    return frozen | {name: member.fit(examples, seed) for name, member in recipe.items()}
+def _fit(recipe: Mapping[str, type[Member]], seed: int, examples: Examples) -> dict[str, Member]:
+    return {name: member.fit(examples, seed) for name, member in recipe.items()}
 
 
 def _languages(windows: Sequence[Window]) -> tuple[str, ...]:

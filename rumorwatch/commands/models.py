@@ -36,13 +36,10 @@ def add(
 ) -> None:
     """Put a model file in the registry."""
     from models import file
-    from models.scorer import score
-    from posts.post import Post
-    from posts.window import Window
     from store import registry
 
     model = file.load(path)
-    score([Window(Post("0", "A model that cannot score must not reach the workers."))], model)
+    model.prepare()  # one that cannot score must not reach the workers
     with settings.database().transaction("exclusive") as connection:
         registry.add(connection, model, path.name if path else "shipped")
         if promote:

@@ -37,6 +37,7 @@ def worker(
     with Producer(cluster) as producer:
         metrics = Metrics(cluster, producer)
         step = Step(database, metrics, settings.threshold)
+        step.judge.model.prepare()
         worker.run(cluster, step, metrics, batch_size, address)
 
 

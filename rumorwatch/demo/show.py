@@ -41,6 +41,7 @@ def run(
     stay: bool,
 ) -> None:
     model = file.load(model_file)
+    model.prepare()
     with (
         Recording(dump or EVENT) as recording,
         assembled(model, with_kafka) as rig,

@@ -14,7 +14,7 @@ from models import file
 from models.preset import preset_names
 from models.reasons import explain
 from models.scorer import score
-from models.training import extend, train
+from models.training import train
 from posts.post import Author, Post
 from posts.window import Window
 from tests.fiction import START
@@ -120,13 +120,3 @@ def test_case_and_links_do_not_give_away_the_corpus(model):
     texts = f"{CLAIM} http://t.co/abc", f"{CLAIM.lower()} URL"
     live, published = probabilities([Window(Post("1", text)) for text in texts], model)
     assert live == published
-
-
-def test_extending_keeps_the_members_and_learns_the_labels(model):
-    windows, labels, _ = threads(60, seed=3)
-    contrary = [not label for label in labels]
-    extended = extend(model, windows, contrary)
-    assert all(extended.members[name] is member for name, member in model.members.items())
-    assert extended.trained_on([windows[0].id, "other"]).tolist() == [True, False]
-    assert ((probabilities(windows, reloaded(extended)) > 0.5) == contrary).mean() > 0.9
-    assert extend(extended, windows, contrary).members.keys() == extended.members.keys()
