@@ -8,7 +8,7 @@ from sklearn.model_selection import KFold
 from tqdm import tqdm
 
 from models.evaluation.predictions import as_source, without_authors
-from models.member import Examples, Member
+from models.member import Examples, Member, Trainable
 from models.members.author import Author
 from models.members.replies import Replies
 from models.members.text import Text
@@ -17,7 +17,7 @@ from models.panel import consult
 from models.stacker import Opinions, Stacker
 from posts.window import Window
 
-LOCAL: dict[str, type[Member]] = {
+LOCAL: dict[str, type[Trainable]] = {
     "local text": Text,
     "local author": Author,
     "local replies": Replies,

@@ -1,6 +1,6 @@
 """What the model asks of each of its members."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
@@ -38,13 +38,25 @@ class Member(Protocol):
 
     kind: ClassVar[str]
 
-    @classmethod
-    def fit(cls, examples: Examples, seed: int) -> Self: ...
-
     def log_odds(self, windows: Sequence[Window]) -> np.ndarray:
         """One number for each window, whatever its neighbours. NaN where the member abstains."""
 
     def evidence(self, window: Window) -> list[Evidence]: ...
+
+
+class Trainable(Member, Protocol):
+    """A member that needs nothing but examples, so that a preset can name it by its class."""
+
+    @classmethod
+    def fit(cls, examples: Examples, seed: int) -> Self: ...
+
+
+@runtime_checkable
+class Combining(Protocol):
+    """A member that judges by what the others say."""
+
+    def combine(self, said: Mapping[str, np.ndarray]) -> np.ndarray:
+        """From each member's log-odds to its own."""
 
 
 @runtime_checkable

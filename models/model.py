@@ -41,7 +41,7 @@ class Model(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     def prepare(self) -> None:
         """Loads the encoder now, so that a missing one stops a worker before it takes any post."""
         for member in self.members.values():
-            member.log_odds([Window(Post("", ""))])
+            member.log_odds([Window(Post("", "ready"))])
 
     def trained_on(self, ids: Iterable[str]) -> np.ndarray:
         return np.isin(hash_ids(ids), self.training_ids)

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from msgspec import Struct
 
-from models.member import Member, Remembering
+from models.member import Combining, Member, Remembering
 from models.stacker import ALWAYS, Opinions
 from posts.window import MAX_REPLIES, Window
 
@@ -35,5 +35,6 @@ def consult(members: Mapping[str, Member], triage: Triage, windows: Sequence[Win
             conditions[f"new to {name}"] = novelty = np.zeros(len(windows))
             if doubtful:
                 novelty[in_doubt] = member.novelty(doubtful)
+    said |= {name: m.combine(said) for name, m in members.items() if isinstance(m, Combining)}
     conditions |= {f"without {name}": np.isnan(said[name]) * 1.0 for name in members}
     return Opinions({name: said[name] for name in members}, conditions)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from models.member import Combining
 from models.model import Model
 from models.panel import consult
 from models.scorer import score
@@ -35,13 +36,13 @@ def explain(window: Window, model: Model, learner: "Learner | None" = None) -> R
     (verdict,) = score([window], model, learner)
     effects: dict[str, dict[str, float]] = {"word": {}, "author": {}, "reply": {}}
     if verdict.probability is not None:
-        weights = model.stacker.weights_for(consult(model.members, model.triage, [window]))
+        weights = _weights(model, window)
         for name, member in model.members.items():
             if verdict.scores[name] is None:
                 continue
             for evidence in member.evidence(window):
                 seen = effects[evidence.about]
-                effect = float(weights[name][0] * evidence.effect)
+                effect = float(weights[name] * evidence.effect)
                 seen[evidence.text] = seen.get(evidence.text, 0.0) + effect
     return Reasons(
         conversation_id=window.id,
@@ -52,6 +53,19 @@ def explain(window: Window, model: Model, learner: "Learner | None" = None) -> R
         author=_strongest(effects["author"], 3),
         replies=_strongest(effects["reply"], 3),
     )
+
+
+def _weights(model: Model, window: Window) -> dict[str, float]:
+    """How far the verdict's log-odds moves with each member's, directly or through an ensemble."""
+    opinions = consult(model.members, model.triage, [window])
+    direct = {name: w.item() for name, w in model.stacker.weights_for(opinions).items()}
+    weights, said = dict(direct), opinions.log_odds
+    for ensemble, member in model.members.items():
+        if isinstance(member, Combining):
+            for name in said:
+                low, high = (member.combine(said | {name: said[name] + d}) for d in (-0.5, 0.5))
+                weights[name] += direct[ensemble] * (high - low).item()
+    return weights
 
 
 def _strongest(effects: dict[str, float], count: int) -> list[Reason]:

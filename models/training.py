@@ -7,8 +7,11 @@ from functools import partial
 import numpy as np
 
 from featurizers.language import language
-from models.member import Examples, Member
+from models.member import Examples, Member, Trainable
 from models.model import Card, Model, hash_ids
+from models.panel import Triage
+from models.papers.options import NO_OPTIONS, Options
+from models.papers.system import System
 from models.preset import preset_named
 from models.rehearsal import FOLDS, Rehearsal, rehearse
 from models.stacker import Stacker
@@ -26,20 +29,26 @@ def train(
     events: Sequence[str] | None = None,
     preset: str = "default",
     seed: int = 0,
+    options: Options = NO_OPTIONS,
 ) -> Model:
     recipe = preset_named(preset)
     examples = _examples(windows, labels, events)
-    fit = partial(_fit, recipe.members, seed)
-    members = fit(examples)
-    rehearsal = rehearse(fit, recipe.triage, examples, events, chatter=recipe.chatter, seed=seed)
-    stacker = Stacker.fit(*rehearsal)
+    if isinstance(recipe, System):
+        members, stacker = recipe.fit(examples, seed, options)
+        triage, scores = Triage(), {}
+    else:
+        fit, triage = partial(_fit, recipe.members, seed), recipe.triage
+        members = fit(examples)
+        rehearsal = rehearse(fit, triage, examples, events, chatter=recipe.chatter, seed=seed)
+        stacker = Stacker.fit(*rehearsal)
+        scores = _scores(stacker, rehearsal)
     return Model(
         members=members,
-        triage=recipe.triage,
+        triage=triage,
         stacker=stacker,
         threshold=THRESHOLD,
         languages=_languages(windows),
-        card=Card(preset, _describe(examples, events), _scores(stacker, rehearsal)),
+        card=Card(preset, _describe(examples, events), scores),
         training_ids=np.unique(hash_ids(window.id for window in windows)),
     )
 
@@ -65,7 +74,7 @@ def _even(labels: np.ndarray, events: Sequence[str]) -> np.ndarray:
     return 0.5 / np.where(labels, share, 1 - share)
 
 
-def _fit(recipe: Mapping[str, type[Member]], seed: int, examples: Examples) -> dict[str, Member]:
+def _fit(recipe: Mapping[str, type[Trainable]], seed: int, examples: Examples) -> dict[str, Member]:
     return {name: member.fit(examples, seed) for name, member in recipe.items()}
 
 

@@ -9,6 +9,7 @@ from tqdm import tqdm
 from models.evaluation.overlap import merge
 from models.evaluation.splits import Split, select
 from models.model import Model
+from models.papers.options import NO_OPTIONS, Options
 from models.training import train
 from posts.dumps import Corpus, load
 from posts.errors import RumorwatchError
@@ -33,16 +34,20 @@ def labelled(paths: Iterable[Path]) -> Corpus:
     return merge(corpora)
 
 
-def fit(corpus: Corpus, preset: str, seed: int) -> Model:
+def fit(corpus: Corpus, preset: str, seed: int, options: Options = NO_OPTIONS) -> Model:
     ids = [window.id for window in corpus.windows]
     events = [corpus.events.get(id_, "") for id_ in ids] if corpus.events else None
     labels = [corpus.labels[id_] for id_ in ids]
-    return train(corpus.windows, labels, events=events, preset=preset, seed=seed)
+    return train(corpus.windows, labels, events=events, preset=preset, seed=seed, options=options)
 
 
-def trained(splits: Sequence[Split], preset: str, seed: int = 0) -> list[Trial]:
+def trained(
+    splits: Sequence[Split], preset: str, seed: int = 0, options: Options = NO_OPTIONS
+) -> list[Trial]:
     progress = tqdm(splits, f"Evaluating {preset}", unit="split", leave=False, disable=None)
-    return [Trial(split.name, fit(split.train, preset, seed), split.test) for split in progress]
+    return [
+        Trial(split.name, fit(split.train, preset, seed, options), split.test) for split in progress
+    ]
 
 
 def given(model: Model, corpus: Corpus) -> list[Trial]:

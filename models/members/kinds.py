@@ -12,6 +12,14 @@ KINDS = {
     "chatter": "models.members.chatter:Chatter",
     "story": "models.members.story:Story",
     "framing": "models.members.framing:Framing",
+    "source characters": "models.members.characters:Source",
+    "reply characters": "models.members.characters:Replies",
+    "description characters": "models.members.characters:Description",
+    "author pairs": "models.members.characters:Author",
+    "reader": "models.papers.reader:Reader",
+    "table": "models.papers.table:Table",
+    "swarmed": "models.papers.swarmed:Swarmed",
+    "ensemble": "models.papers.ensemble:Ensemble",
 }
 
 

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from posts.errors import RumorwatchError
 from rumorwatch.commands.arguments import AsJson
+from rumorwatch.commands.train import Classifier, Lexicon, Vectors
 from rumorwatch.settings import duration
 
 if TYPE_CHECKING:
@@ -65,6 +66,9 @@ def evaluate(
     out: Annotated[
         Path | None, Option(help="A folder for the figures, the predictions and the plots.")
     ] = None,
+    vectors: Vectors = None,
+    lexicon: Lexicon = None,
+    classifier: Classifier = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure a preset, or a trained model, on posts that it has not seen."""
@@ -73,7 +77,9 @@ def evaluate(
     _one_of(chosen | {"--group-duplicates": group_duplicates})
     _one_of({"--group-duplicates": group_duplicates, f"--protocol {protocol}": protocol != "folds"})
     _one_of({"--test": test, "--splits": splits, "--protocol events": protocol == "events"})
-    for name, value in {"--preset": preset, "--also": also, "--compare": compare}.items():
+    training: dict[str, Any] = {"--preset": preset, "--also": also, "--compare": compare}
+    training |= {"--vectors": vectors, "--lexicon": lexicon, "--classifier": classifier}
+    for name, value in training.items():
         _one_of({"--model": model, name: value})
     if not live and (label_share is not None or label_delay is not None):
         raise RumorwatchError("--label-share and --label-delay need --protocol live.")
@@ -87,14 +93,15 @@ def evaluate(
     from models.evaluation.report import report
     from models.evaluation.summary import show
     from models.evaluation.trials import given, labelled, trained
-    from models.preset import preset_named
+    from models.papers.options import Options
+    from models.preset import check_options
 
     # What can be checked without the data is checked before the long work.
     delay = Reviewer().delay if label_delay is None else label_delay
     reviewer = Reviewer(share, delay, seed=seed) if live else None
     preset = preset or "default"
-    for name in filter(None, (preset, compare)):
-        preset_named(name)
+    options = Options(vectors, lexicon, classifier)
+    check_options(options, preset, compare or preset)
     fitted = file.load(model) if model else None
     if out:
         _prepare(out)
@@ -114,8 +121,8 @@ def evaluate(
             parts = split.by_folds(corpus, extra, together=group_duplicates, seed=seed)
         else:
             parts = split.by_events(corpus, extra)
-        trials = trained(parts, preset, seed)
-        rivals = trained(parts, compare, seed) if compare else []
+        trials = trained(parts, preset, seed, options)
+        rivals = trained(parts, compare, seed, options) if compare else []
 
     result = report(trials, reviewer=reviewer, rivals=rivals, seed=seed)
     method = next((name.lstrip("-") for name, value in chosen.items() if value), protocol.value)

@@ -11,11 +11,21 @@ from posts.errors import RumorwatchError
 if TYPE_CHECKING:
     from posts.dumps import Corpus
 
+Vectors = Annotated[
+    Path | None, Option(help="For the papers' networks: a fastText or GloVe text file.")
+]
+Lexicon = Annotated[Path | None, Option(help="For weibo-stack: a table of emotional words.")]
+Classifier = Annotated[
+    str | None, Option(help="For thirteen-features and the swarms, such as svm or forest.")
+]
+
 
 def train(
     dumps: Annotated[list[Path], Argument(metavar="DUMP...", help="Posts to learn from.")],
     out: Annotated[Path, Option(help="The model file to write.")],
-    preset: Annotated[str, Option(help="`light` needs no encoder.")] = "default",
+    preset: Annotated[
+        str, Option(help="`light` needs no encoder. docs/papers.md has the others.")
+    ] = "default",
     labels: Annotated[
         Path | None, Option(help="A file of labels. They override those in the dumps.")
     ] = None,
@@ -24,18 +34,23 @@ def train(
         Option(metavar="EVENT", help="Leave out this event, and other dumps' posts about it."),
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes every random choice.")] = 0,
+    vectors: Vectors = None,
+    lexicon: Lexicon = None,
+    classifier: Classifier = None,
 ) -> None:
     """Train a model on labelled posts."""
     from models import file
     from models.evaluation.overlap import merge
     from models.evaluation.splits import select
     from models.evaluation.trials import fit
-    from models.preset import preset_named
+    from models.papers.options import Options
+    from models.preset import check_options
     from posts.dumps import Corpus, load
 
     # What can be checked without the data is checked before the long work.
-    preset_named(preset)
-    _check_destination(out, [*dumps, labels] if labels else dumps)
+    options = Options(vectors, lexicon, classifier)
+    check_options(options, preset)
+    _check_destination(out, [*dumps, *filter(None, (labels, vectors, lexicon))])
     given = _read_labels(labels) if labels else {}
 
     corpora = [load(dump) for dump in dumps]
@@ -53,7 +68,7 @@ def train(
     if unlabelled := len(corpus.windows) - len(labelled.windows):
         print(f"Left out {unlabelled:,} conversations with no label.", file=sys.stderr)
 
-    model = fit(labelled, preset, seed)
+    model = fit(labelled, preset, seed, options)
     file.save(model, out)
     print(f"Wrote model {model.version} to {out}. Trained on {model.card.data}")
 

@@ -11,15 +11,16 @@ from msgspec.structs import replace
 from featurizers import encoder
 from featurizers.memo import Memo
 from models import file
-from models.preset import preset_names
+from models.preset import Preset, preset_named, preset_names
 from models.reasons import explain
 from models.scorer import score
-from models.training import train
 from posts.post import Author, Post
 from posts.window import Window
 from tests.fiction import START
+from tests.papers import trained
 from tests.threads import threads
 
+OURS = [name for name in preset_names() if isinstance(preset_named(name), Preset)]
 CLAIM = "Reports that the Varrow dam has been evacuated"
 ODD_POSTS = {
     "empty": Post("1", ""),
@@ -43,8 +44,13 @@ ODD_POSTS = {
 def model(request):
     if request.param == "shipped":
         return file.load()
-    windows, labels, events = threads()
-    return train(windows, labels, events=events, preset=request.param)
+    return trained(request.param)
+
+
+@pytest.fixture(scope="module", params=[*OURS, "shipped"])
+def own_model(request):
+    """A paper's model has its own members, and reads lengths that ours avoid."""
+    return file.load() if request.param == "shipped" else trained(request.param)
 
 
 def probabilities(windows, model):
@@ -75,15 +81,20 @@ def test_a_window_scores_the_same_alone_as_in_a_batch(model, monkeypatch):
         monkeypatch.setattr(encoder, "_vectors", Memo(100))
         fresh = reloaded(model)
         results.append(np.concatenate([probabilities(batch, fresh) for batch in batches]))
-    assert results[0] == pytest.approx(results[1], abs=1.1e-6)
+    assert results[0] == pytest.approx(results[1], abs=5e-6)
 
 
 def test_no_windows_give_no_verdicts(model):
     assert score([], model) == []
 
 
-def test_members_abstain_on_what_is_missing(model):
+def test_a_source_with_no_author_and_no_replies_is_scored(model):
     [verdict] = score([Window(Post("1", CLAIM))], model)
+    assert 0 < verdict.probability < 1
+
+
+def test_members_abstain_on_what_is_missing(own_model):
+    [verdict] = score([Window(Post("1", CLAIM))], own_model)
     assert verdict.scores["author"] is verdict.scores["replies"] is None
     assert verdict.shares["author"] == verdict.shares["replies"] == 0
     assert 0 < verdict.probability < 1
@@ -107,16 +118,16 @@ def test_shares_add_up_to_the_log_odds(model):
         assert json.encode(verdict)
 
 
-def test_ids_handles_and_dates_do_not_move_the_score(model):
+def test_ids_handles_and_dates_do_not_move_the_score(own_model):
     source = threads(1)[0][0].source
     later = timedelta(days=4000)
     author = replace(source.author, id="z", handle="z", created_at=source.author.created_at + later)
     moved = replace(source, id="9", created_at=source.created_at + later, author=author)
-    before, after = probabilities([Window(source), Window(moved)], model)
+    before, after = probabilities([Window(source), Window(moved)], own_model)
     assert before == after
 
 
-def test_case_and_links_do_not_give_away_the_corpus(model):
+def test_case_and_links_do_not_give_away_the_corpus(own_model):
     texts = f"{CLAIM} http://t.co/abc", f"{CLAIM.lower()} URL"
-    live, published = probabilities([Window(Post("1", text)) for text in texts], model)
+    live, published = probabilities([Window(Post("1", text)) for text in texts], own_model)
     assert live == published

@@ -26,7 +26,7 @@ def test_too_few_of_a_class_is_refused(labels):
 
 
 def test_an_unknown_preset_lists_the_known_ones():
-    with pytest.raises(RumorwatchError, match="default, light"):
+    with pytest.raises(RumorwatchError, match=r"default, .*light"):
         train(*threads()[:2], preset="heavy")
 
 
