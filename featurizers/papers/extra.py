@@ -11,5 +11,5 @@ def require(name: str) -> Any:
         return import_module(name)
     except ModuleNotFoundError:
         raise RumorwatchError(
-            f"This model needs {name}. In rumorwatch's folder, run: pip install '.[papers]'"
+            f"This model needs {name}. In rumorwatch's folder, run: pip install -e '.[papers]'"
         ) from None

@@ -57,4 +57,4 @@ def test_without_tensorflow_loading_a_network_says_how_to_install_it(tmp_path):
     )
     [line] = done.stderr.splitlines()
     assert done.returncode == 1
-    assert "needs tensorflow" in line and "pip install '.[papers]'" in line
+    assert "needs tensorflow" in line and "pip install -e '.[papers]'" in line
