@@ -75,7 +75,8 @@ class Cluster:
         try:
             yield
         except KafkaError as error:
-            raise Outage(f"cannot use Kafka at {self.address}: {refusal.cause or error}") from None
+            cause = "; ".join(refusal.causes) or error
+            raise Outage(f"cannot use Kafka at {self.address}: {cause}") from None
         finally:
             library.removeHandler(refusal)
 
@@ -83,8 +84,10 @@ class Cluster:
 class _Refusal(logging.Handler):
     """A wrong password or certificate is raised as a mere timeout. Only the log has the cause."""
 
-    cause: object = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.causes: dict[str, None] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
         if str(record.msg).startswith("Bootstrap connection") and isinstance(record.args, tuple):
-            self.cause = record.args[1]
+            self.causes[str(record.args[1])] = None

@@ -20,24 +20,12 @@ SESSION_SECONDS = 10  # how long a killed worker's partitions wait
 log = logging.getLogger(__name__)
 
 
-class _Announcer(ConsumerRebalanceListener):
-    def __init__(self, group: str) -> None:
-        self._group = group
-
-    def on_partitions_revoked(self, revoked: Collection[TopicPartition]) -> None:
-        """A batch in hand is finished all the same: two workers may safely apply one message."""
-
-    def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
-        facts = {"partitions": len(assigned), "group": self._group}
-        log.info("serving %(partitions)d partitions of group %(group)s", facts, extra=facts)
-
-
-class Feed:
+class Feed(ConsumerRebalanceListener):
     def __init__(
         self, cluster: Cluster, group: str, topics: Sequence[str], size: int, wait_ms: int
     ) -> None:
         """While the broker waits `wait_ms` on an idle partition, it holds back the busy ones."""
-        self._cluster = cluster
+        self._cluster, self._group = cluster, group
         self._size = size
         self._uncommitted: dict[TopicPartition, int] = {}
         self._consumer = AIOKafkaConsumer(
@@ -52,7 +40,7 @@ class Feed:
             heartbeat_interval_ms=1_000,
             metadata_max_age_ms=30_000,
         )
-        self._consumer.subscribe(topics, listener=_Announcer(group))
+        self._consumer.subscribe(topics, listener=self)
 
     async def __aenter__(self) -> Self:
         try:
@@ -74,21 +62,30 @@ class Feed:
             cause = error if isinstance(error, KafkaError) else "a header's name is not UTF-8"
             topics = ", ".join(sorted(self._consumer.subscription()))
             raise RumorwatchError(f"cannot read on in {topics}: {cause}") from None
+        self._uncommitted |= {part: records[-1].offset + 1 for part, records in fetched.items()}
         return [
             Message(r.topic, r.partition, r.offset, r.timestamp / 1000, r.value, r.key, r.headers)
             for records in fetched.values()
             for r in records
         ]
 
-    async def commit(self, batch: Sequence[Message]) -> None:
-        """A commit that fails is tried again with the next. At worst a batch is read twice."""
-        ends = {(message.topic, message.partition): message.offset + 1 for message in batch}
-        due = self._uncommitted | {TopicPartition(*key): end for key, end in ends.items()}
-        ours = self._consumer.assignment()
-        self._uncommitted = {partition: end for partition, end in due.items() if partition in ours}
+    async def commit(self) -> None:
+        """Marks every batch so far as read. If that fails, at worst a batch is read twice."""
         try:
             if self._uncommitted:
-                await self._consumer.commit(self._uncommitted)
-            self._uncommitted = {}
+                await self._consumer.commit(dict(self._uncommitted))
+            self._uncommitted.clear()
         except KafkaError as error:
             log.info("offsets are not committed yet: %s", type(error).__name__)
+
+    def on_partitions_revoked(self, revoked: Collection[TopicPartition]) -> None:
+        """The batch in hand is finished all the same, and its next owner reads it again.
+
+        Its offsets are dropped: a commit sent now would be refused, and a refusal starts another
+        rebalance, which can go on for ever.
+        """
+        self._uncommitted.clear()
+
+    def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
+        facts = {"partitions": len(assigned), "group": self._group}
+        log.info("serving %(partitions)d partitions of group %(group)s", facts, extra=facts)

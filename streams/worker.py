@@ -117,7 +117,7 @@ class _Worker:
                 done = asyncio.get_running_loop().create_future()
                 await channel.put((batch, done))
                 await done
-            await feed.commit(batch)
+            await feed.commit()
 
         return feed_one
 

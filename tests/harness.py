@@ -56,7 +56,7 @@ def assert_agree(stream, batch):
         assert got.probability == pytest.approx(expected.probability, abs=0.001), id_
 
 
-def eventually(condition, seconds=240):
+def eventually(condition, seconds=180):
     """The limit only stops a hung test. It is no measure of speed."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

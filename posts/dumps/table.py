@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
 
-from msgspec import json
+from msgspec import json, structs
 
 from posts.dumps.dates import Dates
 from posts.dumps.files import File
@@ -12,18 +12,15 @@ from posts.dumps.ids import KnownIds, exact_id, refuse_rounded
 from posts.dumps.rows import SUFFIXES, Row, rows
 from posts.dumps.spellings import count, event_name, flag, folded, is_rumor
 from posts.errors import RumorwatchError, Unreadable
+from posts.neutral import Message
 
-_TEXTS = ("language", "platform", "author_handle", "author_description")
-_TIMES = ("created_at", "edited_at", "author_created_at")
-_COUNTS = ("author_followers", "author_following", "author_posts", "author_likes", "author_listed")
-_FLAGS = (
-    "deleted",
-    "has_media",
-    "author_verified",
-    "author_has_url",
-    "author_has_location",
-    "author_default_profile",
-)
+_FIELDS = {field.name: field.type for field in structs.fields(Message) if field.name != "text"}
+_TIMES = [name for name in _FIELDS if name.endswith("_at")]
+_BY_TYPE: dict[object, Callable[[str], object]] = {
+    str | None: str,
+    int | None: count,
+    bool | None: flag,
+}
 _IDENTITY = ("text", "parent_id", "conversation_id", "created_at", "author_id", "author_handle")
 
 Readers = dict[str, Callable[[str], object]]
@@ -43,9 +40,7 @@ class Table(Format):
             "parent_id": known.restore,
             "conversation_id": known.restore,
             "author_id": exact_id,
-            **dict.fromkeys(_TEXTS, str),
-            **dict.fromkeys(_COUNTS, count),
-            **dict.fromkeys(_FLAGS, flag),
+            **{name: _BY_TYPE[kind] for name, kind in _FIELDS.items() if kind in _BY_TYPE},
             **{name: Dates(row.get(name) for row in table).read for name in _TIMES},
         }
         # An ambiguous cell refuses the whole table, so it has to be found before a row is sent.

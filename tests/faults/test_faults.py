@@ -22,7 +22,8 @@ from streams.feed import Feed
 from rumorwatch.cli import main
 
 async def next_batch(feed, fetch=Feed.next_batch):
-    await feed.commit(batch := await fetch(feed))
+    batch = await fetch(feed)
+    await feed.commit()
     return batch
 
 Feed.next_batch = next_batch
