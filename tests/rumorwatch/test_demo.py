@@ -21,7 +21,8 @@ def test_the_demo_plays_through_kafka_and_ctrl_c_leaves_nothing_behind(tmp_path)
     try:
         shown = ""
         while "psql" not in shown:
-            assert (line := demo.stdout.readline()), shown
+            line = demo.stdout.readline()
+            assert line, shown
             shown += line
         children = psutil.Process(demo.pid).children(recursive=True)
         os.killpg(demo.pid, signal.SIGINT)  # as a terminal sends it
