@@ -17,7 +17,9 @@ from posts.errors import RumorwatchError
 LONGEST = 8  # characters; longer entries are proverbs, and slow every look-up
 _WORD = ("word", "词语")
 # DUTIR's codes are 0 for neutral, 1 for positive, 2 for negative and 3 for both.
-_POLARITIES = {"0": 0, "3": 0, "neutral": 0, "1": 1, "positive": 1, "2": -1, "negative": -1}
+_POLARITIES = {"0": 0, "1": 1, "2": -1, "3": 0, "-1": -1}
+_POLARITIES |= {"neutral": 0, "positive": 1, "negative": -1}
+_HEADING = re.compile("polarity|极性".encode(), re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +70,6 @@ def read_lexicon(path: Path) -> Lexicon:
 
 
 def _rows(file: File) -> list[Row]:
-    # DUTIR has two columns of this name. The second is for a word's secondary emotion.
-    content = file.read().replace("极性".encode(), b"polarity", 1)
+    # Only the first: DUTIR has a second such column, for a word's secondary emotion.
+    content = _HEADING.sub(b"polarity", file.read(), count=1)
     return rows(file._replace(open=lambda: BytesIO(content)), _WORD, "polarity")

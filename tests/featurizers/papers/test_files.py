@@ -66,6 +66,7 @@ def test_bad_vectors_name_the_cause(saved, content, cause):
         DUTIR
         + "欢畅, adj, 5, 1.0, NB, 1, 2.0, ,\n惊惶, adj, 7, 2.0, , , , ,\n寻常, adj, 1, 0.0,,,,,",
         "Word;Polarity\n欢畅;positive\n惊惶;Negative\n寻常;neutral\n欢畅;negative\n",
+        "word,polarity\n欢畅,1\n惊惶,-1\n寻常,0\n",
     ],
 )
 def test_a_word_has_its_first_polarity(saved, content):
@@ -74,6 +75,10 @@ def test_a_word_has_its_first_polarity(saved, content):
         "惊惶": -1,
         "寻常": 0,
     }
+
+
+def test_a_word_may_hold_the_name_of_dutirs_column(saved):
+    assert read_lexicon(saved("Word,Polarity\n积极性,1\n")).polarities == {"积极性": 1}
 
 
 def test_a_rare_misprint_is_passed_over_with_a_warning(saved, caplog):
