@@ -1,7 +1,7 @@
-"""What scoring a dump with no services needs: its windows, and a learner taught from a file."""
+"""Dumps and label files, read for a command that says on standard error what it left out."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,12 +9,11 @@ from models.live import Example, Learner
 from models.model import Model
 from posts import dumps
 from posts.errors import RumorwatchError
-from posts.label import dated, settle
+from posts.label import Ruling, dated, settle
 from posts.window import Window
 
 
-def read_windows(dump: Path) -> list[Window]:
-    """Says on standard error what was left out."""
+def read(dump: Path) -> dumps.Corpus:
     corpus = dumps.load(dump)
     advice = f"`rumorwatch check {dump}` says more"
     left_out = []
@@ -29,16 +28,24 @@ def read_windows(dump: Path) -> list[Window]:
         raise RumorwatchError("; ".join([f"{dump} holds no source post", *left_out, advice]))
     if left_out:
         print(f"Left out: {'; '.join(left_out)}. {advice}.", file=sys.stderr)
-    return corpus.windows
+    return corpus
+
+
+def read_rulings(label_file: Path) -> dict[str, Ruling]:
+    return settle(dated(dumps.read_labels(label_file), datetime.now(UTC)))
+
+
+def note_strays(labelled: Set[str], sources: Set[str]) -> None:
+    if strays := len(labelled - sources):
+        print(f"{strays:,} labels name no source post that was read.", file=sys.stderr)
 
 
 def taught(model: Model, windows: Iterable[Window], label_file: Path | None) -> Learner | None:
     if label_file is None:
         return None
     sources = {window.id: window.source for window in windows}
-    rulings = settle(dated(dumps.read_labels(label_file), datetime.now(UTC)))
-    if strays := len(rulings.keys() - sources.keys()):
-        print(f"{strays:,} labels name no source post in the dump.", file=sys.stderr)
+    rulings = read_rulings(label_file)
+    note_strays(rulings.keys(), sources.keys())
     learner = Learner(model)
     learner.update({id_: Example(sources.get(id_), ruling) for id_, ruling in rulings.items()})
     return learner

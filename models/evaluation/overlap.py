@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 
 from featurizers.terms import terms
 from posts.dumps import Corpus
+from posts.dumps.spellings import folded
 from posts.window import Window
 
 NEAR_DUPLICATE = 0.75  # cosine of two sets of terms
@@ -71,9 +72,11 @@ def merge(corpora: Iterable[Corpus]) -> Corpus:
     windows: dict[str, Window] = {}
     labels: dict[str, bool] = {}
     events: dict[str, str] = {}
+    spellings: dict[str, str] = {}  # "Flood" in one dump is "flood" in the next
     for corpus in corpora:
         for window in corpus.windows:
             windows.setdefault(window.id, window)
         labels = corpus.labels | labels
-        events = corpus.events | events
+        for id_, event in corpus.events.items():
+            events.setdefault(id_, spellings.setdefault(folded(event), event))
     return Corpus(windows=list(windows.values()), labels=labels, events=events)

@@ -45,6 +45,11 @@ def without(corpus: Corpus, other: Corpus) -> Corpus:
     return select(corpus, (window.id not in ids for window in corpus.windows))
 
 
+def in_event(corpus: Corpus, name: str) -> np.ndarray:
+    events = (folded(corpus.events.get(window.id, "")) for window in corpus.windows)
+    return np.array([bool(event) and event == folded(name) for event in events], dtype=bool)
+
+
 def by_folds(corpus: Corpus, also: Corpus, *, together: bool = False, seed: int = 0) -> list[Split]:
     """Stratified. With `together`, near-duplicates share a fold."""
     truth = np.array([corpus.labels[window.id] for window in corpus.windows])
@@ -81,8 +86,7 @@ def by_events(corpus: Corpus, also: Corpus) -> list[Split]:
     splits = []
     for name in names:
         test, rest = select(corpus, events == name), select(corpus, events != name)
-        related = concerning(texts(also), texts(test), texts(rest))
-        related |= np.array([also.events.get(w.id) == name for w in also.windows], dtype=bool)
+        related = concerning(texts(also), texts(test), texts(rest)) | in_event(also, name)
         splits.append(Split(name, merge([rest, without(select(also, ~related), corpus)]), test))
     return splits
 
@@ -99,15 +103,15 @@ def across(corpus: Corpus, also: Corpus, test: Corpus) -> list[Split]:
 
 def by_file(corpus: Corpus, also: Corpus, path: Path) -> list[Split]:
     """The user's own: `train` and `test`, or names of folds that are each held out in turn."""
-    listed = _read_parts(path, corpus)
+    # Training makes its own inner splits, so it has no use for `dev`.
+    listed = {id_: part for id_, part in _read_parts(path, corpus).items() if part != "dev"}
     parts = np.array([listed.get(window.id, "") for window in corpus.windows])
     names = set(listed.values())
     if names & {"train", "test"}:
-        if strange := sorted(names - {"train", "dev", "test"}):
+        if strange := sorted(names - {"train", "test"}):
             raise RumorwatchError(f"{path}: {strange[0]!r} is none of train, dev and test.")
         if lacking := sorted({"train", "test"} - names):
             raise RumorwatchError(f"{path} marks no post as {lacking[0]}.")
-        # Training makes its own inner splits, so it has no other use for `dev`.
         return [_split("test", corpus, parts == "train", parts == "test", also)]
     if len(names) < 2:
         raise RumorwatchError(f"{path} needs `train` and `test`, or at least two folds.")

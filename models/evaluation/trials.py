@@ -1,6 +1,6 @@
 """A trial pairs a model with labelled conversations that it was not trained on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,11 +21,11 @@ class Trial(NamedTuple):
     test: Corpus
 
 
-def labelled(paths: Iterable[Path]) -> Corpus:
+def labelled(paths: Iterable[Path], read: Callable[[Path], Corpus] = load) -> Corpus:
     """The labelled conversations of some dumps, each id once."""
     corpora = []
     for path in paths:
-        corpus = load(path)
+        corpus = read(path)
         if not corpus.labels:
             raise RumorwatchError(
                 f"{path} has no labelled post. A table needs a `label` column: rumor or non-rumor."
@@ -44,10 +44,14 @@ def fit(corpus: Corpus, preset: str, seed: int, options: Options = NO_OPTIONS) -
 def trained(
     splits: Sequence[Split], preset: str, seed: int = 0, options: Options = NO_OPTIONS
 ) -> list[Trial]:
-    progress = tqdm(splits, f"Evaluating {preset}", unit="split", leave=False, disable=None)
-    return [
-        Trial(split.name, fit(split.train, preset, seed, options), split.test) for split in progress
-    ]
+    trials = []
+    for split in tqdm(splits, f"Evaluating {preset}", unit="split", leave=False, disable=None):
+        try:
+            trials.append(Trial(split.name, fit(split.train, preset, seed, options), split.test))
+        except RumorwatchError as error:
+            # Its counts are those of one training set, and would not match the user's dump.
+            raise RumorwatchError(f"With {split.name!r} held out: {error}") from None
+    return trials
 
 
 def given(model: Model, corpus: Corpus) -> list[Trial]:

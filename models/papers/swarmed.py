@@ -24,13 +24,7 @@ class Swarmed(Struct, frozen=True, eq=False):
 
     @classmethod
     def fit(
-        cls,
-        examples: Examples,
-        seed: int,
-        options: Options,
-        *,
-        network: str,
-        learner: str,
+        cls, examples: Examples, seed: int, options: Options, *, network: str, learner: str
     ) -> Self:
         reader = Reader.fit(examples, seed, options, network=network)
         numbers, learner = joined(reader, examples.windows), options.classifier or learner

@@ -95,6 +95,7 @@ def evaluate(
     from models.evaluation.trials import given, labelled, trained
     from models.papers.options import Options
     from models.preset import check_options
+    from rumorwatch.offline import read
 
     # What can be checked without the data is checked before the long work.
     delay = Reviewer().delay if label_delay is None else label_delay
@@ -106,8 +107,8 @@ def evaluate(
     if out:
         _prepare(out)
 
-    corpus, extra = labelled(dumps), labelled(also or ())
-    scored = labelled([test]) if test else corpus
+    corpus, extra = labelled(dumps, read), labelled(also or (), read)
+    scored = labelled([test], read) if test else corpus
     if live:
         require_times(scored)
     if fitted:

@@ -29,7 +29,7 @@ def explain(
     if dump:
         from rumorwatch import offline
 
-        loaded, windows = file.load(model), offline.read_windows(dump)
+        loaded, windows = file.load(model), offline.read(dump).windows
         learner = offline.taught(loaded, windows, labels)
     elif model or labels:
         raise RumorwatchError("--model and --labels go with --dump: Postgres holds its own")

@@ -43,8 +43,10 @@ def label(
         conversation_id and not label
     ):
         raise RumorwatchError("give an id and a label, or --file, or --withdraw-all")
+    if (note or veracity) and not conversation_id:
+        raise RumorwatchError("--note and --veracity go with one id: a file has columns for them")
+    labeler = labeler or _login_name()
     cluster, now = settings.cluster(), datetime.now(UTC)
-    labeler = labeler or getpass.getuser()
     if withdraw_all:
         labels = _withdrawals(settings, withdraw_all, now)
     elif file:
@@ -63,6 +65,13 @@ def label(
         for it in labels:
             producer.label(it)
     print(f"Sent {len(labels):,} to {cluster.labels}.")
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user often has only a number
+        raise RumorwatchError("this user has no login name: pass --labeler") from None
 
 
 def _checked(payload: bytes, conversation_id: str | None, now: datetime) -> "Label":

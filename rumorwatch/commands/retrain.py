@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from posts.errors import Outage
+from posts.errors import Outage, RumorwatchError
 from rumorwatch.settings import POSTGRES, Settings, duration, with_settings
 
 log = logging.getLogger(__name__)
@@ -24,11 +24,13 @@ def retrain(
     ] = None,
 ) -> None:
     """Build a model from reviewers' labels, and promote it if it passes the gate."""
-    from posts import dumps
-    from rumorwatch import retraining
+    from models.evaluation.trials import labelled
+    from rumorwatch import offline, retraining
 
+    if every == timedelta(0):
+        raise RumorwatchError("--every must be longer than zero. Leave it out to run once.")
+    corpus, name = (labelled([base], offline.read), base.name) if base else (None, None)
     database = settings.database()
-    corpus, name = (dumps.load(base), base.name) if base else (None, None)
     if every is None:
         print(retraining.retrain(database, corpus, name))
         return

@@ -29,7 +29,7 @@ def score(
     if out.resolve() in (dump.resolve(), labels and labels.resolve()):
         raise typer.BadParameter(f"{out} is an input, and would be overwritten", param_hint="--out")
     loaded = file.load(model)
-    windows = [window.cut(replies) for window in offline.read_windows(dump)]
+    windows = [window.cut(replies) for window in offline.read(dump).windows]
     learner = offline.taught(loaded, windows, labels)
     flagged = 0
 

@@ -1,5 +1,6 @@
 """`rumorwatch train`: fits a preset on labelled dumps, and writes a model file."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -45,18 +46,18 @@ def train(
     from models.evaluation.trials import fit
     from models.papers.options import Options
     from models.preset import check_options
-    from posts.dumps import Corpus, load
+    from posts.dumps import Corpus
+    from rumorwatch import offline
 
     # What can be checked without the data is checked before the long work.
     options = Options(vectors, lexicon, classifier)
     check_options(options, preset)
     _check_destination(out, [*dumps, *filter(None, (labels, vectors, lexicon))])
-    given = _read_labels(labels) if labels else {}
+    rulings = offline.read_rulings(labels) if labels else {}
+    given = {id_: ruling.label == "rumor" for id_, ruling in rulings.items()}
 
-    corpora = [load(dump) for dump in dumps]
-    known = {window.id for corpus in corpora for window in corpus.windows}
-    if strays := len(given.keys() - known):
-        print(f"{strays:,} labels name no source post in the dumps.", file=sys.stderr)
+    corpora = [offline.read(dump) for dump in dumps]
+    offline.note_strays(given.keys(), {w.id for corpus in corpora for w in corpus.windows})
     if hold_out is not None:
         corpora = _without_event(corpora, hold_out)
     corpus = merge([Corpus([], given), *corpora])
@@ -78,31 +79,23 @@ def _check_destination(out: Path, inputs: list[Path]) -> None:
         raise RumorwatchError(f"--out must name a file, and {out} is a folder.")
     if out.resolve() in (path.resolve() for path in inputs):
         raise RumorwatchError(f"{out} is an input, and would be overwritten.")
-
-
-def _read_labels(path: Path) -> dict[str, bool]:
-    from datetime import UTC, datetime
-
-    from posts.dumps import read_labels
-    from posts.label import dated, settle
-
-    rulings = settle(dated(read_labels(path), datetime.now(UTC)))
-    return {id_: ruling.label == "rumor" for id_, ruling in rulings.items()}
+    folder = next(parent for parent in out.resolve().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise RumorwatchError(f"Cannot write {out}: {folder} is not a folder that you may change.")
 
 
 def _without_event(corpora: "list[Corpus]", name: str) -> "list[Corpus]":
     """A dump that has the event says which posts are its. In the others, the wording tells."""
     from models.evaluation.overlap import concerning, merge
-    from models.evaluation.splits import select, texts, without
+    from models.evaluation.splits import in_event, select, texts, without
 
-    names = sorted({event for corpus in corpora for event in corpus.events.values()})
-    event = next((known for known in names if known.casefold() == name.casefold()), None)
-    if event is None:
+    owners = [in_event(corpus, name).any() for corpus in corpora]
+    if not any(owners):
+        names = sorted(set(merge(corpora).events.values()))
         hint = f"Try: {', '.join(names[:20])}." if names else "The dumps name no events."
         raise RumorwatchError(f"No event is named {name!r}. {hint}")
-    owners = [event in corpus.events.values() for corpus in corpora]
     home = merge(corpus for corpus, owns in zip(corpora, owners, strict=True) if owns)
-    held = select(home, (home.events.get(window.id) == event for window in home.windows))
+    held = select(home, in_event(home, name))
     rest = without(home, held)
     kept = [without(corpus, held) for corpus in corpora]
     others = texts(rest if rest.windows else merge(kept))

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from models import file
 from models.evaluation import metrics
+from models.evaluation.overlap import merge
 from posts.errors import RumorwatchError
 from rumorwatch.cli import app
 from tests.stories import story, story_model, write_table
@@ -22,6 +23,8 @@ def files(tmp_path, monkeypatch):
     write_table(story("varrow", "tarn"), tmp_path / "mixed.csv")
     write_table(story("tarn"), tmp_path / "one.csv")
     write_table(story("tarn", size=6), tmp_path / "few.csv")
+    write_table(merge([story("varrow"), story("tarn", size=6)]), tmp_path / "uneven.csv")
+    (tmp_path / "rounded.csv").write_text("text,label,author_followers\nA dam burst,rumor,1.2K\n")
     for column in ("label", "event", "created_at"):
         write_table(known, tmp_path / f"no-{column}.csv", without=[column])
     file.save(story_model(), tmp_path / "story.model")
@@ -95,6 +98,8 @@ def test_one_class_and_no_events_still_give_a_report(tmp_path):
     [
         ("absent.csv", "absent.csv"),
         ("no-label.csv", "no-label.csv has no labelled post"),
+        ("rounded.csv", "1 unreadable"),
+        ("uneven.csv --preset light --protocol events", "With 'varrow' held out: Training needs"),
         ("few.csv", "5 folds need"),
         ("one.csv --protocol events", "the only one is 'tarn'"),
         ("no-event.csv --protocol events", "needs an `event`"),

@@ -71,6 +71,15 @@ def test_extra_posts_about_a_held_out_event_are_removed():
     assert trained["quillport"] == ids(story("varrow", size=30)) | {"a", "b"}
 
 
+def test_an_event_is_one_event_however_each_dump_spells_it():
+    other = extra(a="Cats can see in the dark")
+    other.events["a"] = "VARROW"
+    merged = {split.name: ids(split.test) for split in by_events(merge([CORPUS, other]), Corpus())}
+    assert list(merged) == ["quillport", "varrow"]
+    assert "a" in merged["varrow"]
+    assert ["a" in ids(split.train) for split in by_events(CORPUS, other)] == [True, False]
+
+
 def test_a_second_data_set_loses_what_the_first_holds():
     [split] = across(CORPUS, Corpus(), merge([CORPUS, retweets(CORPUS), extra(new="A new post")]))
     assert ids(split.test) == {"new"}
@@ -85,7 +94,8 @@ def listed(tmp_path, text):
 def test_a_file_names_train_and_test_or_folds(tmp_path):
     one, two = {"varrow-1"}, {"varrow-2"}
     assert listed(tmp_path, "ID;Split\nvarrow-1;Train\nvarrow-2;TEST\nvarrow-3;val") == [(one, two)]
-    assert listed(tmp_path, "id,fold\nvarrow-1,0\nvarrow-2,1") == [(two, one), (one, two)]
+    folds = "id,fold\nvarrow-1,0\nvarrow-2,1\nvarrow-3,dev"
+    assert listed(tmp_path, folds) == [(two, one), (one, two)]
 
 
 @pytest.mark.parametrize(

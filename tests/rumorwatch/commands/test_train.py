@@ -50,6 +50,19 @@ def test_holding_out_an_event_drops_other_dumps_posts_about_it(dump, tmp_path):
     assert seen == [event != "Varrow" for event in EVENTS] + [False, True]
 
 
+def test_holding_out_an_event_drops_it_however_each_dump_spells_it(dump, tmp_path):
+    other = table(tmp_path / "other.csv", id=["a"], text=["A band"], label=[1], event=["VARROW"])
+    train([dump, other], tmp_path / "m", preset="light", hold_out="Varrow")
+    assert not file.load(tmp_path / "m").trained_on(["a"]).any()
+
+
+def test_unreadable_rows_are_reported(tmp_path, capsys):
+    followers = ["1.2K"] * 3 + [5] * 87
+    dump = table(tmp_path / "in.csv", id=IDS, text=TEXTS, label=CLASSES, author_followers=followers)
+    train([dump], tmp_path / "m", preset="light")
+    assert "Left out: 3 unreadable" in capsys.readouterr().err
+
+
 def test_mistakes_are_named(dump, tmp_path):
     with pytest.raises(RumorwatchError, match="Try: Oskmere, Quillport, Varrow"):
         train([dump], tmp_path / "m", hold_out="Atlantis")
@@ -57,3 +70,5 @@ def test_mistakes_are_named(dump, tmp_path):
         train([dump], dump)
     with pytest.raises(RumorwatchError, match="is a folder"):
         train([dump], tmp_path)
+    with pytest.raises(RumorwatchError, match=r"posts\.csv is not a folder"):
+        train([tmp_path / "not read yet.csv"], dump / "new" / "m")
