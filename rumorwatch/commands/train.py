@@ -98,6 +98,8 @@ def _without_event(corpora: "list[Corpus]", name: str) -> "list[Corpus]":
     held = select(home, in_event(home, name))
     rest = without(home, held)
     kept = [without(corpus, held) for corpus in corpora]
+    if not any(corpus.windows for corpus in kept):
+        raise RumorwatchError(f"Every post is of {name!r}, so holding it out leaves none.")
     others = texts(rest if rest.windows else merge(kept))
     return [
         corpus if owns else select(corpus, ~concerning(texts(corpus), texts(held), others))

@@ -66,6 +66,9 @@ def test_unreadable_rows_are_reported(tmp_path, capsys):
 def test_mistakes_are_named(dump, tmp_path):
     with pytest.raises(RumorwatchError, match="Try: Oskmere, Quillport, Varrow"):
         train([dump], tmp_path / "m", hold_out="Atlantis")
+    one = table(tmp_path / "one.csv", text=["A dam burst"], label=[1], event=["Varrow"])
+    with pytest.raises(RumorwatchError, match="holding it out leaves none"):
+        train([one], tmp_path / "m", hold_out="Varrow")
     with pytest.raises(RumorwatchError, match="would be overwritten"):
         train([dump], dump)
     with pytest.raises(RumorwatchError, match="is a folder"):
