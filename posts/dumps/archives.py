@@ -1,6 +1,7 @@
 """The official downloads of public data sets."""
 
 import hashlib
+import re
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,14 +55,15 @@ ARCHIVES = {
 def download(archive: Archive, target: Path) -> None:
     """The target appears only once it is whole and checked."""
     advice = "try again, or download it in a browser: every command reads it as it is"
+    url = re.sub(r"(?<=//).*@|\?.*", "", archive.url)  # a mirror's may hold a password or a token
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".download-", dir=target.parent) as folder:
         scratch = Path(folder, target.name)
         try:
             _save(archive, scratch)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise RumorwatchError(f"cannot download {archive.url} ({error}): {advice}") from None
-        archive.verify(scratch, advice, name=f"the download from {archive.url}")
+            raise RumorwatchError(f"cannot download {url} ({error}): {advice}") from None
+        archive.verify(scratch, advice, name=f"the download from {url}")
         scratch.replace(target)
 
 

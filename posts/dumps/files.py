@@ -74,9 +74,12 @@ class File(NamedTuple):
         try:
             return io.TextIOWrapper(io.BytesIO(self.read()), encoding="utf-8-sig").read()
         except UnicodeDecodeError:
-            raise RumorwatchError(
-                f'{self.origin} is not UTF-8 text: save it as UTF-8 ("CSV UTF-8" in a spreadsheet)'
-            ) from None
+            raise self.not_utf8() from None
+
+    def not_utf8(self) -> RumorwatchError:
+        return RumorwatchError(
+            f'{self.origin} is not UTF-8 text: save it as UTF-8 ("CSV UTF-8" in a spreadsheet)'
+        )
 
 
 def walk(path: Path) -> Iterator[File]:

@@ -1,7 +1,7 @@
 """JSON Lines, and JSON files that hold one message or an array of them."""
 
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -19,8 +19,9 @@ SUFFIXES = (".json", ".jsonl", ".ndjson")
 # Python writes a missing number as NaN, which is not JSON. Strings are matched to be stepped over.
 _NAN = re.compile(rb'("(?:[^"\\]|\\.)*+"?)|\bNaN\b')
 
-_array_or_object = json.Decoder(list[Raw] | dict[str, Raw]).decode
+_array = json.Decoder(list[Raw]).decode
 _object = json.Decoder(dict[str, Raw]).decode
+_objects = json.Decoder(Raw).decode_lines  # one after another, each over any number of lines
 
 Line = tuple[int, bytes]
 
@@ -51,6 +52,8 @@ def values(file: File) -> Iterator[Entry]:
         lines = _lines(stream)
         if (first := next(lines, None)) is None:
             return
+        if first[1].startswith(BOM_UTF16_LE):  # as PowerShell's `>` writes it
+            raise file.not_utf8()
         if first[1].startswith((b"{", b"[")) and not _is_whole(first[1]):
             yield from _document(file, [first, *lines])
         else:
@@ -76,14 +79,14 @@ def _is_whole(line: bytes) -> bool:
 def _document(file: File, lines: list[Line]) -> Iterable[Entry]:
     text = b"\n".join(line for _, line in lines)
     try:
-        document = _array_or_object(text)
+        document = _array(text) if text.startswith(b"[") else _objects(text)
     except (DecodeError, RecursionError, UnicodeDecodeError) as error:
         # JSON Lines with a bad first line, or a damaged array with an item on each line.
         items = [(n, line.removesuffix(b",")) for n, line in lines if line not in (b"[", b"]")]
         if any(_is_whole(line) for _, line in items):
             return _by_line(file, items)
         return [Entry(text, origin=file.origin, fault=f"it is not JSON: {error}")]
-    if isinstance(document, dict):
+    if text.startswith(b"{") and len(document) == 1:
         return [Entry(text, origin=file.origin)]
     origin = f"{file.origin}, item"
     return (Entry(bytes(item), origin=f"{origin} {n}") for n, item in enumerate(document, 1))

@@ -5,7 +5,7 @@ from pathlib import Path
 from posts.dumps.dates import Dates
 from posts.dumps.ids import exact_id, refuse_rounded
 from posts.dumps.rows import Row, read_table
-from posts.dumps.spellings import folded, is_rumor, shown, unguarded
+from posts.dumps.spellings import folded, is_rumor, shown
 from posts.errors import RumorwatchError
 from posts.label import ANONYMOUS, UNDATED, Class, Label, Veracity
 
@@ -36,11 +36,11 @@ def _label(row: Row, dates: Dates) -> Label:
             raise RumorwatchError("it has a label but no id")
         time = row.get(*_TIME)
         return Label(
-            conversation_id=exact_id(unguarded(row.get(*_ID))),
+            conversation_id=exact_id(row.get(*_ID)),
             label=_class(row.get("label")),
-            labeler=unguarded(row.get(*_LABELER)) or ANONYMOUS,
+            labeler=row.get(*_LABELER) or ANONYMOUS,
             labelled_at=(dates.read(time) if time else None) or UNDATED,
-            note=unguarded(row.get("note")) or None,
+            note=row.get("note") or None,
             veracity=_veracity(row.get("veracity")),
         )
 

@@ -16,7 +16,7 @@ class Pheme(Format):
         match file.parts:
             case (*_, _, kind, _, "reactions" | "source-tweet" | "source-tweets", _):
                 return kind in _CLASSES
-            case (*_, kind, thread, _):
+            case (*_, kind, thread, "annotation.json" | "structure.json"):
                 return kind in _CLASSES and thread.isdigit()
         return False
 

@@ -14,13 +14,8 @@ from posts.dumps.twitter15 import Twitter15
 from posts.dumps.weibo import Weibo
 from posts.errors import RumorwatchError
 
-FORMATS: tuple[type[Format], ...] = (
-    Pheme,
-    Twitter15,
-    Weibo,
-    Json,
-    Table,
-)  # the first to claim a file wins
+# The first to claim a file wins.
+FORMATS: tuple[type[Format], ...] = (Pheme, Twitter15, Weibo, Json, Table)
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from msgspec import json
 
 from posts.dumps import jsonl
 from posts.dumps.files import File, failures_explained, walk
-from posts.dumps.spellings import folded, is_missing
+from posts.dumps.spellings import folded, is_missing, unguarded
 from posts.errors import RumorwatchError
 from posts.payload import explained, screened
 
@@ -31,7 +31,7 @@ csv.field_size_limit(2**31 - 1)  # an oversized post is rejected alone, when it 
 
 
 class NoHeader(RumorwatchError):
-    """The table lacks a column that it needs."""
+    """Its columns are not those of the kind of table that is wanted."""
 
 
 class Row(NamedTuple):
@@ -157,7 +157,7 @@ def _separated(file: File, required: Sequence[Column]) -> Iterator[Row]:
         fault = None
         if any(cell.strip() for cell in cells[len(names) :]):
             fault = f"it has more cells than the header: put quotes around text with {separator!r}"
-        named = {name: _tidy(cell) for name, cell in zip(names, cells, strict=False)}
+        named = {name: _tidy(unguarded(cell)) for name, cell in zip(names, cells, strict=False)}
         yield Row(named, f"{file.origin}, line {number}", fault)
 
 
@@ -188,14 +188,13 @@ def _records(
         for cells in reader:
             records.append((number, cells))
             number = start + reader.line_num + 1
-        return records
-    # Scripts write TSV with no quoting, so a quotation mark there is only a part of the text.
-    plain = [(n, line.split(separator)) for n, line in enumerate(lines[start:], start + 1)]
-    if separator == "\t" and all(
-        len(cells) == width for _, cells in plain if "".join(cells).strip()
-    ):
-        return plain
-    # Reading on would swallow the rows below into this cell.
-    raise RumorwatchError(
-        f'{file.origin}, line {number}: a quoted cell does not end well; write " in it as ""'
-    )
+    if separator == "\t" and len(records) < len(lines) - start:
+        # Scripts write TSV with no quoting, so a quotation mark there is only a part of the text.
+        plain = [(n, line.split("\t")) for n, line in enumerate(lines[start:], start + 1)]
+        if all(len(cells) == width for _, cells in plain if "".join(cells).strip()):
+            return plain
+    if number <= len(lines):  # reading on would swallow the rows below into this cell
+        raise RumorwatchError(
+            f'{file.origin}, line {number}: a quoted cell does not end well; write " in it as ""'
+        )
+    return records

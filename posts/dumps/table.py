@@ -9,7 +9,7 @@ from posts.dumps.dates import Dates
 from posts.dumps.files import File
 from posts.dumps.format import Entry, Format
 from posts.dumps.ids import KnownIds, exact_id, refuse_rounded
-from posts.dumps.rows import SUFFIXES, Row, rows
+from posts.dumps.rows import SUFFIXES, NoHeader, Row, rows
 from posts.dumps.spellings import count, event_name, flag, folded, is_rumor
 from posts.errors import RumorwatchError, Unreadable
 from posts.neutral import Message
@@ -32,6 +32,9 @@ class Table(Format):
 
     def read(self, file: File) -> Iterator[Entry]:
         table = rows(file, "text")
+        # Each verdict would be read as a reply to its own source.
+        if table and "model_version" in table[0].cells and "id" not in table[0].cells:
+            raise NoHeader(f"{file.origin} holds verdicts, not posts")
         ids = [row.get("id") for row in table]
         refuse_rounded(ids, file.origin)
         known = KnownIds(ids)
@@ -68,7 +71,9 @@ def _message(row: Row, readers: Readers) -> dict[str, object]:
     first = folded(next(filter(None, row.cells.values())))
     if first in ("total", "totals", "sum", "grand total") and folded(text) in ("", first):
         raise Unreadable("it is a row of totals")
-    message: dict[str, object] = {"text": text}
+    if not text and " " in row.get("id"):
+        raise Unreadable("it is a note, not a post")
+    message: dict[str, object] = {"text": row.cells.get("text")}  # none, in a row that is cut off
     for name, read in readers.items():
         if name in row.cells and (cell := row.get(name)):
             try:

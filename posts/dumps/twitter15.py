@@ -11,6 +11,8 @@ from posts.x import minted_at
 
 # A rumor is unverified when posted, whichever way it turns out.
 _CLASSES = {"non-rumor": False, "true": True, "false": True, "unverified": True}
+# Some copies come with these. They are left unread: they were crawled years after the tweets.
+_PROFILES = ("Twitter15_User_Information.csv", "Twitter16_User_Information.csv")
 
 
 class Twitter15(Format):
@@ -19,8 +21,9 @@ class Twitter15(Format):
         self._sources: dict[str, list[tuple[str, str]]] = {}
 
     def claims(self, file: File) -> bool:
-        is_tree = file.parts[-2] == "tree" and file.suffix == ".txt"
-        return is_tree or file.parts[-1] in ("label.txt", "source_tweets.txt")
+        folder, name = file.parts[-2:]
+        is_tree = folder == "tree" and file.suffix == ".txt"
+        return is_tree or name in ("label.txt", "source_tweets.txt", *_PROFILES)
 
     def read(self, file: File) -> Iterable[Entry]:
         event, name = file.parts[-2].lower(), file.parts[-1]

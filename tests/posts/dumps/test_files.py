@@ -78,6 +78,7 @@ def test_a_table_of_something_else_is_passed_over_aloud(pack, caplog):
         ("posts.xlsx", b"PK\x03\x04", "CSV UTF-8"),
         ("posts.csv", "text\nCafé".encode("cp1252"), "not UTF-8"),
         ("posts.csv", "text\nCafé".encode("utf-16"), "not UTF-8"),
+        ("posts.jsonl", POST.encode("utf-16"), "not UTF-8"),
         ("posts.parquet", b"PAR1 and no more", "not a sound Parquet file"),
     ],
 )

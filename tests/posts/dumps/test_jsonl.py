@@ -34,10 +34,11 @@ def assert_whole(corpus):
         ("posts.txt", "\n".join(LINES)),
         ("array.json", json.dumps(POSTS)),
         ("array.json", json.dumps(POSTS, indent=2)),
+        ("jq.json", "\n".join(json.dumps(post, indent=2) for post in POSTS)),
         ("nan.json", json.dumps([{"parent_id": float("nan")} | post for post in POSTS])),
         ("posts.jsonl.gz", gzip.compress("\n".join(LINES).encode(), mtime=0)),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_shape_of_file_reads_alike(save, name, content):
     corpus = load(save(name, content))

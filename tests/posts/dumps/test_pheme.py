@@ -68,6 +68,10 @@ def test_an_entry_is_the_raw_tweet_with_its_thread(pack):
     assert reply.origin.endswith("rumours/10/reactions/13.json")
 
 
+def test_a_users_own_folder_of_rumours_is_not_taken_for_a_thread(pack):
+    assert load(pack({"rumours/2025/posts.jsonl": tweet(10, "Fire")}, "folder")).sources == 1
+
+
 def test_the_real_archive(pheme):
     corpus = load(pheme)
     assert corpus.sources == 5_802

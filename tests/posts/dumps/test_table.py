@@ -70,6 +70,8 @@ def test_as_pandas_saves_it_with_parents_turned_to_floats(save, tmp_path, separa
         "7,Hm,,quay,,,5,perhaps",
         "Total,,,,,,1200,",
         ",,,,,,people,",
+        "Exported by the night desk,,,,,,,",
+        "9012",
     ],
 )
 def test_a_bad_row_is_rejected_alone_here_and_in_the_stream(save, row):
@@ -122,6 +124,7 @@ def test_the_column_settles_whether_the_day_is_first(save, other, month):
         ("text,created_at\nHm,2025-03-14 09:30 CST", "time zone CST is ambiguous"),
         ("text,author_followers\nHm,45.000", "may mean 45 or 45000"),
         ("id,tweet\n1,Hm", r"no `text` column \(its columns: id, tweet\)"),
+        ("conversation_id,model_version,text\n1,abc,Hm", "holds verdicts, not posts"),
         ("text,Text\nHm,Ah", "two columns named"),
         ('id,text\n1,"Never closed\n2,Hm', "line 2: a quoted cell"),
     ],
@@ -138,6 +141,14 @@ def test_rows_with_no_id_are_named_by_their_content(save):
     assert (one.sources, one.repeats) == (2, 1)
 
 
-def test_a_tsv_with_no_quoting(save):
-    corpus = load(save("posts.tsv", 'id\ttext\n1\t"Run" she said\n2\t"Unclosed\n3\tCalm\n'))
-    assert [it.source.text for it in corpus.windows] == ['"Run" she said', '"Unclosed', "Calm"]
+@pytest.mark.parametrize(
+    "texts", [['"Run" she said', '"Unclosed', "Calm"], ['"Unclosed', "Calm", 'A hole of 12"']]
+)
+def test_a_tsv_with_no_quoting(save, texts):
+    lines = ["id\ttext", *(f"{n}\t{text}" for n, text in enumerate(texts))]
+    assert [it.source.text for it in load(save("posts.tsv", "\n".join(lines))).windows] == texts
+
+
+def test_the_apostrophe_that_keeps_a_cell_from_being_a_formula_is_dropped(save):
+    [window] = load(save("posts.csv", "id,text\n'-100,'@quill1 Source?")).windows
+    assert (window.id, window.source.text) == ("-100", "@quill1 Source?")

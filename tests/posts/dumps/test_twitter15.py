@@ -10,6 +10,7 @@ FILES = {
     "acl/twitter15/label.txt": f"true:{ID}\r\nfalse:2\r\nnon-rumor:3\r\n",
     "acl/twitter15/source_tweets.txt": f'{ID}\tthe quay burns URL\r\n2\t"gas"\r\n3\tsunny\r\nx\r\n',
     "acl/twitter15/tree/2.txt": "['ROOT', 'ROOT', '0.0']->['1', '2', '-1.0']\n",
+    "profiles/Twitter15_User_Information.csv": "twitter_id\tfollowers_count\n2\t640\n",
 }
 
 

@@ -61,6 +61,13 @@ def test_a_failed_download_leaves_nothing(host, tmp_path, path, cause):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_mirrors_password_or_token_is_not_quoted_back(host, tmp_path):
+    url = host.url.replace("//", "//me:secret@") + "/gone?token=secret"
+    with pytest.raises(RumorwatchError, match=f"cannot download {host.url}/gone ") as failure:
+        fetch("pheme", out=tmp_path, url=url)
+    assert "secret" not in str(failure.value)
+
+
 def test_another_file_of_that_name_is_kept(tmp_path):
     target = tmp_path / "mine.tar.bz2"
     target.write_text("mine")
