@@ -16,6 +16,7 @@ from yarl import URL
 from posts.errors import RumorwatchError
 from posts.mastodon import Envelope, local_id
 from streams.ingest import replies
+from streams.ingest.backoff import Trouble
 from streams.ingest.clock import Clock
 from streams.ingest.connector import Connector, together
 from streams.ingest.relay import Relay
@@ -23,6 +24,7 @@ from streams.ingest.web import Query, Refused, Web, address
 
 _PACE_SECONDS = 1.1  # a server allows 300 requests in five minutes
 _PAGE = 40
+_ATTEMPTS = 3  # at one thread, while the others wait
 _OVERLAP = 60_000 << 16  # a minute's ids: a status can be saved before one with a lower id
 _MAX_REMEMBERED = 100_000
 # For each: the path of its stream, the path of its pages, and the query of its pages.
@@ -132,7 +134,9 @@ class Mastodon(Connector):
         """A public timeline leaves out replies to other people."""
         path = f"api/v1/statuses/{ids[0].rpartition('/')[2]}/context"
         try:
-            context = await self._web.page(path, {}, _Context)
+            context = await self._web.page(path, {}, _Context, attempts=_ATTEMPTS)
+        except Trouble:
+            return  # its next turn asks for all its replies again
         except Refused as refusal:
             if refusal.status == HTTPStatus.UNAUTHORIZED:
                 raise

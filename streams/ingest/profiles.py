@@ -10,7 +10,8 @@ from cachetools import TTLCache
 from msgspec import Struct, json
 
 from posts.bluesky import Profile
-from posts.errors import RumorwatchError
+from posts.errors import RumorwatchError, Unreadable
+from posts.fields import optional_time
 from posts.post import Post
 from streams.ingest.backoff import Trouble
 from streams.ingest.gate import is_source
@@ -82,7 +83,7 @@ class Profiles:
 
     async def _fill(self, dids: list[str]) -> None:
         try:
-            found = {it.did: json.encode(it) for it in await self._look_up(dids, _ATTEMPTS)}
+            found = {it.did: _encoded(it) for it in await self._look_up(dids, _ATTEMPTS)}
         except (Trouble, Refused) as error:
             log.warning("%d authors stay unknown: %s", len(dids), error)
         else:
@@ -91,3 +92,12 @@ class Profiles:
     async def _look_up(self, actors: list[str], attempts: int | None = None) -> list[Profile]:
         path = "xrpc/app.bsky.actor.getProfiles"
         return (await self._web.page(path, {"actors": actors}, _Page, attempts=attempts)).profiles
+
+
+def _encoded(profile: Profile) -> bytes:
+    """A date that cannot be read would get every post that carries it rejected."""
+    try:
+        optional_time(profile.created_at)
+    except Unreadable:
+        profile.created_at = None
+    return json.encode(profile)

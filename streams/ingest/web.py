@@ -1,13 +1,13 @@
 """One service's HTTP and WebSocket connections: their pace, their silences and their failures."""
 
 import asyncio
+import json as lenient_json
 import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from http import HTTPStatus
 from importlib.metadata import version
-from itertools import count
 from typing import NoReturn, Self, TypeVar
 
 import aiohttp
@@ -96,8 +96,8 @@ class Web:
         attempts: int | None = None,
     ) -> Result:
         """Asks until it has an answer, unless `attempts` is set. With a `body`, it is a POST."""
-        backoff = Backoff()
-        for attempt in count(1):
+        backoff, failures = Backoff(), 0
+        while True:
             try:
                 async with self._turn:  # held through a wait, so that a limit stops every caller
                     await self.clock.sleep(max(0, self._next_turn_at - self.clock.now()))
@@ -109,9 +109,8 @@ class Web:
                         await self._wait(trouble, backoff)
                 else:
                     await self._wait(trouble, backoff)
-                if attempt == attempts:
+                if (failures := failures + 1) == attempts:
                     raise
-        raise AssertionError
 
     @asynccontextmanager
     async def lines(self, url: URL, query: Query) -> AsyncIterator[AsyncIterator[bytes]]:
@@ -158,8 +157,8 @@ class Web:
                         413, f"{url.host} sent more than {MAX_PAGE_BYTES:,} bytes at once"
                     )
         try:
-            return json.decode(bytes(page), type=kind)
-        except (DecodeError, UnicodeDecodeError, RecursionError):
+            return _decoded(bytes(page), kind)
+        except (DecodeError, ValueError, RecursionError):
             raise Trouble("server", f"its answer to {url.path} is not what was expected") from None
 
     async def _open(self, url: URL, query: Query, body: object = None) -> aiohttp.ClientResponse:
@@ -230,6 +229,15 @@ class Web:
         """A server's words, fit for a log. It may have echoed the token."""
         text = text.replace(self._token, "[token]") if self._token else text
         return "".join(filter(str.isprintable, " ".join(text.split())))[:300]
+
+
+def _decoded(page: bytes, kind: type[Result]) -> Result:
+    try:
+        return json.decode(page, type=kind)
+    except (DecodeError, UnicodeDecodeError):
+        # Half a surrogate pair in one post would fail its whole page at every attempt.
+        text = lenient_json.dumps(lenient_json.loads(page), ensure_ascii=False)
+        return json.decode(re.sub("[\ud800-\udfff]", "\ufffd", text), type=kind)
 
 
 def _is_local(url: URL) -> bool:

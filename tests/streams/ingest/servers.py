@@ -97,7 +97,7 @@ class Jetstream(Server):
     def __init__(self, clock, script=()):
         super().__init__(clock, script)
         self.events, self.floor = [], 0
-        self.profiles_hang = False
+        self.profiles_hang, self.profile = False, {"followersCount": 640}
 
     def routes(self):
         lookup = web.get("/xrpc/app.bsky.actor.getProfiles", self._profiles)
@@ -146,7 +146,7 @@ class Jetstream(Server):
             return self.refusal(400)
         names = [match[0] for actor in actors if (match := re.search(r"quill\d+", actor))]
         profiles = [
-            {"did": f"did:plc:{name}", "handle": f"{name}.example", "followersCount": 640}
+            {"did": f"did:plc:{name}", "handle": f"{name}.example", **self.profile}
             for name in names
         ]
         return web.json_response({"profiles": profiles})

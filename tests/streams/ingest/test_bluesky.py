@@ -109,6 +109,16 @@ def test_a_lookup_that_keeps_failing_is_given_up(rig):
         rig.until(lambda: followers(rig) == [None, 640])
 
 
+def test_a_profile_with_a_bad_date_or_a_bad_character_costs_its_author_no_post(rig):
+    server = rig.host(Jetstream)
+    server.profile |= {"createdAt": "0000-01-01T00:00:00.000Z", "description": "Cut \ud83d"}
+    rig.publish(server, v2.post(1))
+    with running(rig, server):
+        rig.until(lambda: followers(rig) == [640])
+        rig.publish(server, v2.post(2))
+        rig.until(lambda: followers(rig) == [640, 640])
+
+
 def test_an_account_is_watched_by_its_handle(rig):
     server = rig.host(Jetstream)
     rig.publish(server, v2.post(1, author=1), v2.post(2, "Lunch", author=2))

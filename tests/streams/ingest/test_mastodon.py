@@ -68,3 +68,24 @@ def test_a_refused_token_ends_it_and_is_not_repeated(rig, caplog):
     ):
         rig.until(lambda: False)
     assert "wrong-secret" not in str(refusal.value) + caplog.text
+
+
+def test_half_a_surrogate_pair_in_a_gap_holds_up_no_post(rig):
+    server = rig.host(servers.Mastodon)
+    with running(rig, server):
+        rig.until(lambda: server.listeners)
+    rig.publish(server, make.post(1, "The dam \ud83d"), make.post(2))
+    with running(rig, server):
+        rig.until(lambda: len(rig.windows()) == 2)
+    assert rig.windows()[make.id(1)].source.text == "The dam \ufffd"
+
+
+def test_a_thread_that_the_server_cannot_give_holds_up_no_other(rig):
+    server = rig.host(servers.Mastodon)
+    server.refusals[f"{make.local_id(1)}/context"] = [500] * 10_000
+    with running(rig, server, hours=1):
+        rig.until(lambda: server.listeners)
+        rig.publish(server, make.post(1))
+        rig.until(lambda: server.asked("context"))
+        rig.publish(server, make.post(2), make.reply(3, 2, 2))
+        rig.until(lambda: rig.replies().get(make.id(2)))
