@@ -121,4 +121,7 @@ def _matching(query: Query, view: View) -> Query:
             if word.startswith("@")
             else verdicts.c.text.icontains(word, autoescape=True)
         )
-    return query.where(_STATUSES[view.status]).order_by(_ORDERS[view.sort])
+    all_tie = (view.status, view.sort) == ("unscored", "probability")
+    order = _ORDERS["time" if all_tie else view.sort]
+    # Left to Postgres, ties fall differently on each page, so some posts would be on none.
+    return query.where(_STATUSES[view.status]).order_by(order, conversations.c.id.desc())

@@ -48,6 +48,15 @@ def test_the_queue_and_its_export_follow_the_url(site, client):
     assert exported(client, "status=labelled")[0]["text"] == "'=1+1 is 100% sure"
 
 
+@pytest.mark.parametrize("sort", ["probability", "spread", "time"])
+def test_posts_that_tie_are_each_on_one_page(site, client, sort):
+    ids = [f"p{n:03}" for n in range(4 * queue.PAGE + 50)]
+    site.send(*map(post, ids))
+    site.sql("ANALYZE")  # so that Postgres sorts them, as it does with a narrow filter
+    pages = [shown(client, f"status=all&sort={sort}&page={n}") for n in range(1, 6)]
+    assert sorted(id_ for page in pages for id_ in page) == ids
+
+
 def test_bad_requests_are_told_what_is_wrong(site, client):
     site.send(post("s"), post("gone"), deletion("gone"))
     for response, status, words in [
