@@ -11,7 +11,6 @@ from signal import SIGKILL, SIGTERM
 from tempfile import TemporaryDirectory
 
 from models.model import Model
-from posts.errors import RumorwatchError
 from rumorwatch.demo.shared_inlet import SharedInlet
 from rumorwatch.local import Kafka, Postgres
 from rumorwatch.local.process import Process
@@ -54,17 +53,12 @@ def _through_kafka(rig: Rig, folder: Path, stack: ExitStack) -> Rig:
     print("Starting Kafka and a Faust worker…", flush=True)
     cluster = Cluster(stack.enter_context(Kafka(folder)).address)
     topics.create(cluster)
-    log = folder / "worker.log"
-    worker = start_worker(cluster, rig.postgres.url, log)
+    worker = start_worker(cluster, rig.postgres.url, folder / "worker.log")
     stack.callback(worker.end, SIGTERM)
 
-    def check_worker() -> None:
-        if not worker.running:
-            last_words = log.read_text().strip().rpartition("\n")[2]
-            raise RumorwatchError(f"the worker stopped: {last_words}")
-
     def backlog() -> int:
-        check_worker()
+        if not worker.running:
+            raise worker.failure("stopped")
         unread = sum(topics.lag(cluster).values())
         with rig.database.transaction() as connection:
             return unread + (not rescoring.is_settled(connection)) + outbox.size(connection)
@@ -84,4 +78,4 @@ def start_worker(cluster: Cluster, database_url: str, log: Path) -> Process:
     }
     own = {"RUMORWATCH_KAFKA": cluster.address, "RUMORWATCH_DATABASE_URL": database_url}
     command = [sys.executable, "-P", "-m", "rumorwatch", "worker"]
-    return Process("The worker", command, log, SIGKILL, env=inherited | own)
+    return Process("the worker", command, log, SIGKILL, env=inherited | own)

@@ -11,6 +11,7 @@ from typing import Any
 from posts.errors import RumorwatchError
 
 START_SECONDS = 120
+_LAST_WORDS = 400  # characters
 
 # The guard leads a process group of its own, which Ctrl-C does not reach, and the child joins it.
 # Only the owner holds the guard's input open, so `read` returns however the owner dies.
@@ -47,15 +48,19 @@ class Process:
     def running(self) -> bool:
         return self._child.poll() is None
 
+    def failure(self, what: str) -> RumorwatchError:
+        """It quotes the log, which may be in a folder that is about to be removed."""
+        last_lines = self._log.read_text(errors="replace").strip().splitlines()[-3:]
+        last_words = " ".join(" ".join(last_lines).split())[-_LAST_WORDS:]
+        return RumorwatchError(f"{self._name} {what}: {last_words or 'its log is empty'}")
+
     def wait_until(self, ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_SECONDS
         while not ready():
             if self._child.poll():
-                raise RumorwatchError(f"{self._name} failed to start: see {self._log}")
+                raise self.failure("failed to start")
             if time.monotonic() > deadline:
-                raise RumorwatchError(
-                    f"{self._name} was not ready after {START_SECONDS} seconds: see {self._log}"
-                )
+                raise self.failure(f"was not ready after {START_SECONDS} seconds")
             time.sleep(0.03)
 
     def finish(self) -> None:

@@ -73,13 +73,12 @@ def test_postgres_is_closed_to_everyone_else(tmp_path):
     assert postgres.home.stat().st_mode & 0o077 == 0
 
 
-def test_a_failure_names_the_log_and_leaves_no_process(tmp_path):
+def test_a_failure_quotes_the_log_and_leaves_no_process(tmp_path):
     before = psutil.Process().children(recursive=True)
     (tmp_path / "postgres" / "data").mkdir(parents=True)
     (tmp_path / "postgres" / "password").write_text("stale")
-    with pytest.raises(RumorwatchError, match=r"^Postgres failed to start: see .*postgres\.log$"):
+    with pytest.raises(RumorwatchError, match=r"^Postgres failed to start: .*postgresql\.conf"):
         Postgres(tmp_path).start()
-    assert (tmp_path / "postgres.log").read_text()
     assert set(psutil.Process().children()) <= set(before)
 
 
