@@ -3,7 +3,7 @@
 from datetime import datetime
 from math import log10
 
-from featurizers.text import normalize, words
+from featurizers.text import tokens
 from posts.post import Author
 
 
@@ -40,7 +40,7 @@ def author_facts(author: Author | None, posted_at: datetime | None) -> list[str]
 
 
 def _profile_words(description: str) -> list[str]:
-    return sorted({word for word in words(normalize(description)) if word.isalpha()})
+    return sorted(set(filter(str.isalpha, tokens(description))))
 
 
 def _bounded(count: float) -> float:

@@ -39,7 +39,7 @@ def _claim(text: str) -> Claim:
     words = [word for word in terms(text) if word not in _IGNORED]
     padded = [f" {word} " for word in words]
     runs = {word[start : start + RUN] for word in padded for start in range(len(word) - RUN + 1)}
-    return Claim(np.unique(buckets(word[:STEM] for word in words)), np.unique(buckets(runs)))
+    return Claim(buckets([word[:STEM] for word in words]), buckets(runs))
 
 
 def incidence(bags: Sequence[np.ndarray], *, unit: bool = False) -> csr_array:

@@ -11,11 +11,18 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def hashes(terms: Iterable[str]) -> np.ndarray:
-    return np.array([crc32(term.encode()) for term in terms], dtype=np.uint32)
+    return np.fromiter(map(crc32, map(str.encode, terms)), np.uint32)
 
 
 def buckets(terms: Iterable[str]) -> np.ndarray:
-    return (hashes(terms) % BUCKETS).astype(np.int32)
+    """Distinct, and in order."""
+    return distinct(hashes(terms) % BUCKETS).astype(np.int32)
+
+
+def distinct(values: np.ndarray) -> np.ndarray:
+    """What `np.unique` gives, several times as fast on an array of one text's terms."""
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
 
 
 def with_neighbours(words: Sequence[str]) -> list[str]:
@@ -25,6 +32,6 @@ def with_neighbours(words: Sequence[str]) -> list[str]:
 
 def pair_hashes(terms: Iterable[str]) -> np.ndarray:
     """One hash for every two distinct terms, in whatever order they come."""
-    each = np.unique(hashes(terms)).astype(np.uint64)
+    each = np.array(sorted(set(map(crc32, map(str.encode, terms)))), np.uint64)
     mixed = (each[:, None] * _MIXER + each) * _MIXER
     return (mixed[each[:, None] < each] >> np.uint64(32)).astype(np.uint32)

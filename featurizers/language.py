@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from featurizers.text import normalize, words
+from featurizers.text import tokens
 from posts.post import Post
 
 _COMMON_WORDS = {
@@ -49,12 +49,13 @@ def language(post: Post) -> str | None:
 
 @lru_cache(maxsize=16_384)
 def _language(text: str, tag: str) -> str | None:
-    tag = re.split("[-_]", tag.lower())[0]
+    tag = tag.lower().replace("_", "-").partition("-")[0]
     stated = None if tag in _NO_LANGUAGE else tag
-    tokens = [word for word in words(normalize(text)) if word != "url"]
-    if script := _other_script("".join(tokens)):
+    words = [word for word in tokens(text) if word != "url"]
+    if script := _other_script("".join(words)):
         return stated if stated not in (None, "en") else _SCRIPTS.get(script, script.lower())
-    hits = {name: len(common.intersection(tokens)) for name, common in _COMMON_WORDS.items()}
+    distinct = set(words)
+    hits = {name: len(common & distinct) for name, common in _COMMON_WORDS.items()}
     best = max(hits, key=hits.__getitem__)
     # Tags are often a client's default or a guess from a few words, so clear evidence wins.
     if hits[best] >= hits.get(stated or "en", 0) + (3 if stated else 2):

@@ -2,10 +2,12 @@
 
 import runpy
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+_FILLER = "xxx"
 
 
 def polarity(words: Sequence[str]) -> float:
@@ -13,12 +15,25 @@ def polarity(words: Sequence[str]) -> float:
     analyzer, lexicon = _analyzer()
     if lexicon.isdisjoint(words):
         return 0.0
-    plain = [
-        "not" if word.endswith("n't") else word
-        for word in words
-        if word[0].isalpha() or word == "!"
-    ]
-    return float(analyzer(plain)[0])
+    # A filler ends any negation or emphasis, so a run of them does what one does.
+    outline = [_FILLER]
+    for word in map(_as_analyzed, words):
+        if word and (word != _FILLER or outline[-1] != _FILLER):
+            outline.append(word)
+    found = [polarity for _, polarity, *_ in analyzer.assessments((it, None) for it in outline)]
+    return sum(found) / len(found) if found else 0.0
+
+
+@lru_cache(maxsize=8_192)
+def _as_analyzed(word: str) -> str:
+    """Of a word that it does not know, the analyzer notices only whether it is short."""
+    analyzer, lexicon = _analyzer()
+    if word.endswith("n't"):
+        return "not"
+    if not word[0].isalpha():
+        return word if word == "!" else ""
+    known = word in lexicon or word in analyzer.negations or "_" in word  # as in "o_o"
+    return word if known else _FILLER[: len(word)]
 
 
 @cache
@@ -30,4 +45,7 @@ def _analyzer() -> tuple[Any, frozenset[str]]:
     package = Path(spec.origin).parent
     sentiment = runpy.run_path(str(package / "_text.py"))["Sentiment"]
     analyzer = sentiment(path=str(package / "en" / "en-sentiment.xml"))
-    return analyzer, frozenset(analyzer.keys())
+    lexicon = frozenset(analyzer.keys())
+    # It is loaded now, and need not check that at each look-up.
+    sentiment.__contains__, sentiment.__getitem__ = dict.__contains__, dict.__getitem__
+    return analyzer, lexicon

@@ -7,7 +7,7 @@ import numpy as np
 from featurizers.hashing import hashes, with_neighbours
 from featurizers.memo import Memo
 from featurizers.polarity import polarity
-from featurizers.text import MAX_CHARACTERS, normalize, without_addressees, words
+from featurizers.text import MAX_CHARACTERS, tokens, without_addressees
 
 _known: Memo[str, np.ndarray] = Memo(8_192)
 
@@ -18,5 +18,5 @@ def reply_bags(texts: Sequence[str]) -> list[np.ndarray]:
 
 
 def reply_terms(text: str) -> list[str]:
-    tokens = words(normalize(without_addressees(text)))
-    return [*dict.fromkeys(with_neighbours(tokens)), f"polarity: {round(2 * polarity(tokens))}"]
+    words = tokens(without_addressees(text))
+    return [*dict.fromkeys(with_neighbours(words)), f"polarity: {round(2 * polarity(words))}"]

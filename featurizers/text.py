@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import chain
 
 # Bounds the work on any post. A claim is made in its opening lines.
 MAX_CHARACTERS = 1000
@@ -34,3 +35,23 @@ def normalize(text: str) -> str:
 def words(normalized: str) -> list[str]:
     """Words and punctuation marks, in order."""
     return _WORD.findall(normalized)
+
+
+def tokens(text: str) -> list[str]:
+    """The words of the normalized text. No rule above looks past a space."""
+    return list(chain.from_iterable(map(_piece_tokens, text[:MAX_CHARACTERS].split())))
+
+
+class _Pieces(dict[str, tuple[str, ...]]):
+    """Most of what stands between two spaces has been seen before. Links are too long to keep."""
+
+    def __missing__(self, piece: str) -> tuple[str, ...]:
+        found = tuple(words(normalize(piece)))
+        if len(piece) <= 20 and len(found) <= 4:
+            if len(self) >= 50_000:
+                self.clear()
+            self[piece] = found
+        return found
+
+
+_piece_tokens = _Pieces().__getitem__
