@@ -75,7 +75,9 @@ class Cluster:
         try:
             yield
         except KafkaError as error:
-            cause = "; ".join(refusal.causes) or error
+            cause = "; ".join(refusal.causes) or str(error)
+            if self.security.username and "disconnected" in cause:  # its reason can get lost
+                cause += ". A broker hangs up if authentication fails: check the name and password"
             raise Outage(f"cannot use Kafka at {self.address}: {cause}") from None
         finally:
             library.removeHandler(refusal)

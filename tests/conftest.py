@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shared_data():
     default = Path(__file__).parents[2] / "shared" / "data"
-    folder = Path(os.environ.get("RUMORWATCH_TEST_DATA", default))
+    folder = Path(os.environ.get("RUMORWATCH_TEST_DATA", default)).resolve()
     if not (folder / "pheme.tar.xz").exists():
         pytest.skip("needs the real data sets: set RUMORWATCH_TEST_DATA to their folder")
     return folder
