@@ -5,6 +5,7 @@ the last bit of a processor's rounding.
 """
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -33,10 +34,14 @@ class Bert:
             _model(path.name, tensors), options, ["CPUExecutionProvider"]
         )
 
-    def __call__(self, tokens: np.ndarray) -> np.ndarray:
-        """The mean of the last layer, for texts of one length. No padding means no mask."""
-        embedded = self._words[tokens] + self._places[: tokens.shape[1]] + self._segments[0]
-        return self._session.run(None, {"embedded": np.asarray(embedded)})[0].mean(axis=1)
+    def __call__(self, texts: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        """For each text's tokens, the mean of the last layer."""
+        lengths = np.array([len(text) for text in texts], np.int32)
+        tokens = np.zeros((len(texts), lengths.max()), int)
+        tokens[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(texts)
+        embedded = self._words[tokens] + self._places[: lengths.max()] + self._segments[0]
+        [last] = self._session.run(None, {"embedded": np.asarray(embedded), "lengths": lengths})
+        return [rows[:length].mean(axis=0) for rows, length in zip(last, lengths, strict=True)]
 
 
 def _tensors(path: Path) -> dict[str, tuple[int, tuple[int, ...]]]:
@@ -74,7 +79,7 @@ def _model(file: str, tensors: dict[str, tuple[int, tuple[int, ...]]]) -> bytes:
     for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
         names = (f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
         parts = [node("Add", product(x, name), f"{name}.bias", domain="") for name in names]
-        attended = node("MultiHeadAttention", *parts, num_heads=HEADS)
+        attended = node("MultiHeadAttention", *parts, "", "lengths", num_heads=HEADS)
         x = add_and_norm(attended, x, f"{layer}.attention.output")
         wide = f"{layer}.intermediate.dense"
         x = add_and_norm(node("BiasGelu", product(x, wide), f"{wide}.bias"), x, f"{layer}.output")
@@ -83,4 +88,4 @@ def _model(file: str, tensors: dict[str, tuple[int, tuple[int, ...]]]) -> bytes:
         for name, (offset, shape) in tensors.items()
         if name in used
     ]
-    return onnx_graph.model(nodes, weights, "embedded", x)
+    return onnx_graph.model(nodes, weights, "embedded", "lengths", x)

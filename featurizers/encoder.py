@@ -1,7 +1,6 @@
 """Texts to sentence vectors. Each text is encoded once, and its vector is kept in memory only."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -12,7 +11,8 @@ from featurizers.memo import Memo
 from featurizers.text import normalize
 
 MAX_TOKENS = 96
-BATCH_TOKENS = 384  # larger batches take more memory and are no faster
+BATCH_TOKENS = 256  # larger batches take more memory and are no faster
+MAX_PADDING = 16  # tokens in a batch. Running one more batch costs about as much
 PREFIX = "query: "  # E5 was trained with it, and its authors advise it for classification
 
 _vectors: Memo[str, np.ndarray] = Memo(4_096)
@@ -26,24 +26,31 @@ def encode(texts: Sequence[str]) -> np.ndarray:
 def _encode(texts: list[str]) -> list[np.ndarray]:
     tokenize, bert = _load()
     tokens = [tokenize(PREFIX + text) for text in texts]
-    by_length = defaultdict(list)
-    for row, ids in enumerate(tokens):
-        by_length[len(ids)].append(row)
     vectors: dict[int, np.ndarray] = {}
     # A worker's batches are too short to deserve a bar.
     hidden = None if len(texts) > 2_000 else True
     with tqdm(total=len(texts), desc="Encoding", unit="post", leave=False, disable=hidden) as bar:
-        for length, rows in by_length.items():
-            step = BATCH_TOKENS // length
-            for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
-                means = bert(np.array([tokens[row] for row in batch]))
-                vectors |= {r: v / np.linalg.norm(v) for r, v in zip(batch, means, strict=True)}
-                bar.update(len(batch))
+        for batch in _batches([len(ids) for ids in tokens]):
+            means = bert([tokens[row] for row in batch])
+            vectors |= {r: v / np.linalg.norm(v) for r, v in zip(batch, means, strict=True)}
+            bar.update(len(batch))
     return [vectors[row] for row in range(len(texts))]
 
 
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Rows of nearly one length."""
+    batch: list[int] = []
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padding = sum(lengths[row] - lengths[other] for other in batch)
+        if padding > MAX_PADDING or lengths[row] * (len(batch) + 1) > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(row)
+    yield batch
+
+
 @cache
-def _load() -> tuple[Callable[[str], list[int]], Callable[[np.ndarray], np.ndarray]]:
+def _load() -> tuple[Callable[[str], list[int]], Callable[[list[list[int]]], list[np.ndarray]]]:
     from tokenizers import Tokenizer, Truncation
 
     from featurizers.bert import Bert

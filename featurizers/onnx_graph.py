@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterable, Sequence
 
 FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
-_FLOAT, _INT, _EXTERNAL = 1, 2, 1
+_FLOAT, _INT, _INT32, _EXTERNAL = 1, 2, 6, 1
 
 
 def node(operator: str, domain: str, inputs: Sequence[str], output: str, **options: float) -> bytes:
@@ -27,10 +27,14 @@ def weight(name: str, shape: Sequence[int], file: str, offset: int) -> bytes:
     return _message({1: list(shape), 2: _FLOAT, 8: name, 13: place, 14: _EXTERNAL})
 
 
-def model(nodes: Iterable[bytes], weights: Iterable[bytes], first: str, last: str) -> bytes:
-    """A graph from one float32 tensor to another."""
-    floats = _message({1: _message({1: _FLOAT})})
-    given, made = (_message({1: name, 2: floats}) for name in (first, last))
+def model(
+    nodes: Iterable[bytes], weights: Iterable[bytes], floats: str, integers: str, output: str
+) -> bytes:
+    """A graph from a float32 tensor and an int32 tensor to one of float32."""
+    *given, made = (
+        _message({1: name, 2: _message({1: _message({1: kind})})})
+        for name, kind in ((floats, _FLOAT), (integers, _INT32), (output, _FLOAT))
+    )
     graph = _message({1: list(nodes), 2: "graph", 5: list(weights), 11: given, 12: made})
     return _message({1: 8, 7: graph, 8: [_message({1: "", 2: 17}), _message({1: FUSED, 2: 1})]})
 
