@@ -1,8 +1,6 @@
 """JSON from strangers: its limits, and the characters that Postgres cannot store."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate
 
 from msgspec import DecodeError, ValidationError
@@ -38,14 +36,15 @@ def _depth(payload: bytes) -> int:
     return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)
 
 
-@contextmanager
-def explained() -> Iterator[None]:
+class explained:  # a generator would cost a tenth as much as reading the message
     """Turns the decoder's errors into reasons for rejecting a message."""
-    try:
-        yield
-    except UnicodeDecodeError:
-        raise Unreadable("it is not valid UTF-8") from None
-    except ValidationError as error:
-        raise Unreadable(f"it has the wrong shape: {error}") from None
-    except DecodeError as error:
-        raise Unreadable(f"it is not JSON: {error}") from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, UnicodeDecodeError):
+            raise Unreadable("it is not valid UTF-8") from None
+        if isinstance(error, DecodeError):
+            fault = "has the wrong shape" if isinstance(error, ValidationError) else "is not JSON"
+            raise Unreadable(f"it {fault}: {error}") from None

@@ -11,7 +11,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct, json, structs
 
 from posts.fields import MAX_ID_BYTES
-from posts.post import Alias, Deletion, Post, Repost
+from posts.post import Alias, Author, Deletion, Post, Repost
 
 Link = Literal["repost", "alias"]
 Name = TypeVar("Name", bound=str)
@@ -62,6 +62,14 @@ class Record(Struct, frozen=True, gc=False):
         """Its tombstone, which keeps the chain below it whole."""
         return structs.replace(self, deleted=True, earliest=None, latest=None)
 
+    def slimmed(self) -> "Record":
+        """One message's record, less a reply's profile, which is most of it and is never scored."""
+        post = self.latest
+        if not (post and post.author and self.named != self.id and (self.named or self.parent_id)):
+            return self
+        post = structs.replace(post, author=Author(post.author.id, post.author.handle))
+        return structs.replace(self, earliest=post, latest=post)
+
     @property
     def post(self) -> Post | None:
         if self.earliest is None or self.latest is None or self.latest is self.earliest:
@@ -97,8 +105,10 @@ class Record(Struct, frozen=True, gc=False):
         return None if self.root_id or self.header_id else self.parent_id
 
 
-def _precedence(post: Post) -> tuple[datetime, bytes]:
-    return post.edited_at or _UNEDITED, blake2b(json.encode(post)).digest()
+def _precedence(post: Post) -> tuple[datetime, bytes, int, bytes]:
+    """The author counts last, and the fuller wins, so that slimming changes no window."""
+    rest, author = json.encode(structs.replace(post, author=None)), json.encode(post.author)
+    return post.edited_at or _UNEDITED, blake2b(rest).digest(), len(author), author
 
 
 def _least(one: Name | None, other: Name | None) -> Name | None:

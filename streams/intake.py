@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from posts.decode import decode
@@ -13,7 +14,6 @@ from posts.errors import Unreadable
 from posts.fields import optional_id
 from posts.label import Label
 from posts.label_message import decode_label
-from posts.payload import explained
 from posts.post import AccountDeletion, Event, Skip
 from posts.record import Record
 from store import authors, conversations, filing, labels, spread
@@ -37,7 +37,7 @@ class Intake(Protocol[Item]):
     def store(self, connection: Connection, items: Sequence[Item]) -> list[Fate]: ...
 
 
-class Arrival(NamedTuple):
+class Arrival(Struct, gc=False):
     """What one payload holds."""
 
     records: list[Record]
@@ -45,10 +45,13 @@ class Arrival(NamedTuple):
 
     @classmethod
     def of(cls, events: Sequence[Event], header_id: str | None = None) -> "Arrival":
-        return cls(
-            [Record.of(it, header_id) for it in events if not isinstance(it, AccountDeletion)],
-            [it.author_id for it in events if isinstance(it, AccountDeletion)],
-        )
+        arrival = cls([], [])
+        for event in events:
+            if isinstance(event, AccountDeletion):
+                arrival.deleted_authors.append(event.author_id)
+            else:
+                arrival.records.append(Record.of(event, header_id).slimmed())
+        return arrival
 
 
 class PostIntake:
@@ -61,8 +64,10 @@ class PostIntake:
             return events
         if not (header := dict(message.headers).get(CONVERSATION_HEADER)):
             return Arrival.of(events)
-        with explained():
+        try:
             return Arrival.of(events, optional_id(header.decode().replace("\0", "\ufffd")))
+        except UnicodeDecodeError:
+            raise Unreadable(f"its {CONVERSATION_HEADER} header is not valid UTF-8") from None
 
     def prepare(self, items: Sequence[Arrival]) -> None:
         if deleted := _deleted_authors(items):
