@@ -66,12 +66,16 @@ class Learner:
         example = self._examples.get(conversation_id)
         return example.ruling.label if example else None
 
+    def prepare(self) -> None:
+        """Learns from the changes now. Otherwise the next post to be scored waits for that."""
+        if self._stale:
+            self._fitted, self._stale = self._fit(), False
+
     def adjust(self, texts: Sequence[str], probabilities: np.ndarray) -> np.ndarray:
         """The model's probabilities for these source texts, moved by the labels."""
         if not len(texts):
             return probabilities
-        if self._stale:
-            self._fitted, self._stale = self._fit(), False
+        self.prepare()
         if self._fitted is None:
             return probabilities
         drift, neighbours = self._fitted

@@ -37,7 +37,9 @@ def worker(
     with Producer(cluster) as producer:
         metrics = Metrics(cluster, producer)
         step = Step(database, metrics, settings.threshold)
+        # Before it joins the group, so that no partition waits on a worker that is not ready.
         step.judge.model.prepare()
+        step.judge.learner.prepare()
         worker.run(cluster, step, metrics, batch_size, address)
 
 
