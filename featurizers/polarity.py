@@ -1,10 +1,10 @@
 """TextBlob's polarity, at a fraction of its usual cost."""
 
-import runpy
+import sys
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 _FILLER = "xxx"
@@ -38,14 +38,16 @@ def _as_analyzed(word: str) -> str:
 
 @cache
 def _analyzer() -> tuple[Any, frozenset[str]]:
-    # `import textblob` imports NLTK, and with it SciPy, scikit-learn and pandas. The analyzer's
-    # own module needs only the standard library, so it is run by itself.
+    # `import textblob` imports NLTK, and with it SciPy, scikit-learn and pandas. The analyzer
+    # needs only the standard library, so its package is not run.
     spec = find_spec("textblob")
-    assert spec and spec.origin
-    package = Path(spec.origin).parent
-    sentiment = runpy.run_path(str(package / "_text.py"))["Sentiment"]
-    analyzer = sentiment(path=str(package / "en" / "en-sentiment.xml"))
-    lexicon = frozenset(analyzer.keys())
+    assert spec
+    package = module_from_spec(spec)
+    sys.modules.setdefault("textblob", package)
+    analyzer = import_module("textblob.en").sentiment
+    if sys.modules["textblob"] is package:
+        del sys.modules["textblob"]
+    lexicon, kind = frozenset(analyzer.keys()), type(analyzer)
     # It is loaded now, and need not check that at each look-up.
-    sentiment.__contains__, sentiment.__getitem__ = dict.__contains__, dict.__getitem__
+    kind.__contains__, kind.__getitem__ = dict.__contains__, dict.__getitem__
     return analyzer, lexicon

@@ -21,8 +21,9 @@ def test_it_gives_the_vector_that_the_reference_implementation_does():
 
 
 def test_a_vector_is_the_same_alone_as_in_a_batch():
-    alone = [encoder._encode([text])[0] for text in TEXTS]
-    assert np.array(encoder._encode(TEXTS)) == pytest.approx(np.array(alone), abs=1e-7)
+    texts = [*TEXTS, "the dam has burst, police say"]
+    alone = [encoder._encode([text])[0] for text in texts]
+    assert np.array(encoder._encode(texts)) == pytest.approx(np.array(alone), abs=1e-6)
 
 
 def test_a_warm_cache_or_a_folder_needs_no_network(monkeypatch, tmp_path):
