@@ -125,6 +125,13 @@ list.addEventListener("click", (event) => {
   event.preventDefault();
   select(row);
 });
+list.addEventListener("click", (event) => {
+  // Labelled posts have left this view, so the posts that came next are on this page now.
+  const shrinks = !["all", "labelled"].includes(new URL(location).searchParams.get("status"));
+  if (event.target.rel !== "next" || !shrinks || !list.querySelector(".row .tag[class*=rumor]")) return;
+  event.preventDefault();
+  quietly(redraw());
+});
 list.addEventListener("keyup", ({ key, target }) => {
   if (key === "Tab" && target.matches(".row")) select(target);
 });

@@ -196,3 +196,15 @@ def test_every_page_is_accessible_and_fits(site, serve, visit):
     for name, path in {"conversation": "conversation?id=quay-02", "models": "models"}.items():
         page.goto(f"{address}/{path}")
         check(name)
+
+
+def test_going_on_after_labelling_passes_over_no_post(site, serve, visit, monkeypatch):
+    monkeypatch.setattr("store.queue.PAGE", 2)
+    monkeypatch.setattr("store.spot_checks.waiting", lambda connection: [])
+    site.send(*POSTS)
+    page = visit(serve() + "?sort=time")
+    [unseen] = {it["id"] for it in POSTS} - {id_ for id_, _ in order(page)}
+    page.keyboard.press("n")
+    expect(page.locator(".row .tag.non-rumor")).to_have_count(1)
+    page.get_by_text("Next page").click()
+    expect(row(page, unseen)).to_be_visible()
