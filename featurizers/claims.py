@@ -34,7 +34,7 @@ def claim(text: str) -> Claim:
     return _claim(text[:MAX_CHARACTERS])
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=16_384)
 def _claim(text: str) -> Claim:
     words = [word for word in terms(text) if word not in _IGNORED]
     padded = [f" {word} " for word in words]

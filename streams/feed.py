@@ -36,6 +36,7 @@ class Feed(ConsumerRebalanceListener):
             isolation_level="read_committed",
             fetch_max_wait_ms=wait_ms,
             max_partition_fetch_bytes=4 * 2**20,
+            fetch_max_bytes=8 * 2**20,  # the client holds several copies of what it fetches
             session_timeout_ms=SESSION_SECONDS * 1000,
             heartbeat_interval_ms=1_000,
             metadata_max_age_ms=30_000,
