@@ -35,6 +35,8 @@ class Race:
         runs: dict[str, list[Run]] = {}
         for _ in range(self._repeats):
             runs.setdefault("rumorwatch", []).append(self.ours(topic))
+            if name == "bluesky":
+                runs.setdefault("light", []).append(self.ours(topic, model=self._light))
             for peer, arguments in entrants.items():
                 program = [sys.executable, "-m", f"benchmarks.peers.{peer}", *arguments]
                 with self._bench.stream() as stream:
@@ -44,8 +46,11 @@ class Race:
         show(name, runs)
         return runs
 
-    def ours(self, topic: str, workers: int = 1) -> Run:
+    def ours(self, topic: str, workers: int = 1, model: str | None = None) -> Run:
         with self._bench.stream(self._labelled) as stream:
+            if model:
+                stream.run("models", "add", model, "--promote")
+                stream.run("rescore")
             return self._bench.drain(stream, topic, [*PROGRAM, "worker"], workers)
 
     @cached_property
@@ -54,6 +59,13 @@ class Race:
         texts = [" ".join(post.text for post in (w.source, *w.replies)) for w in corpus.windows]
         model = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), min_df=2), LogisticRegression())
         joblib.dump(model.fit(texts, [corpus.labels[w.id] for w in corpus.windows]), path)
+        return path
+
+    @cached_property
+    def _light(self) -> str:
+        """The preset with no encoder, which shows what the rest costs."""
+        path = str(self._bench.folder / "light.model")
+        run("train", self._inputs.archive, "--preset", "light", "--out", path)
         return path
 
     @cached_property
