@@ -237,4 +237,5 @@ watched = Table(
     Column("id", Id, primary_key=True),
     Column("feed", Text, primary_key=True),
     _now("seen_at"),
+    Index("watched_by_age", "feed", "seen_at"),
 )

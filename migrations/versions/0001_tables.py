@@ -191,6 +191,7 @@ CREATE TABLE watched (
     seen_at TIMESTAMPTZ DEFAULT now() NOT NULL,
     PRIMARY KEY (id, feed)
 );
+CREATE INDEX watched_by_age ON watched (feed, seen_at);
 
 CREATE VIEW live_accuracy AS
 SELECT date_trunc('hour', labelled_at) AS hour,
