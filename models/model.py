@@ -61,11 +61,6 @@ class Model(Struct, frozen=True, eq=False, dict=True, kw_only=True):
         card = replace(self.card, scores={})
         return replace(self, stacker=self.stacker.reweighted(weights), card=card)
 
-    def with_threshold(self, threshold: float) -> "Model":
-        if not 0 <= threshold <= 1:
-            raise RumorwatchError(f"The threshold must be between 0 and 1, not {threshold}.")
-        return replace(self, threshold=float(threshold))
-
 
 def hash_ids(ids: Iterable[str]) -> np.ndarray:
     digests = (blake2b(id.encode(errors="replace"), digest_size=8).digest() for id in ids)

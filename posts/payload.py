@@ -19,13 +19,18 @@ _NOT_A_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 
 
 def screened(payload: bytes | None) -> bytes:
-    """The payload, within the limits, with U+FFFD for each NUL and each half surrogate pair."""
+    """The payload, repaired, if it is within the limits."""
     if not payload:
         raise Unreadable("it is empty")
     if len(payload) > MAX_BYTES:
         raise Unreadable(f"it is larger than {MAX_BYTES:,} bytes")
     if payload.count(b"[") + payload.count(b"{") > MAX_DEPTH and _depth(payload) > MAX_DEPTH:
         raise Unreadable(f"it is nested more than {MAX_DEPTH} deep")
+    return repaired(payload)
+
+
+def repaired(payload: bytes) -> bytes:
+    """With U+FFFD for each NUL and each half surrogate pair."""
     if _SUSPECT_ESCAPE.search(payload):
         return _ESCAPE.sub(lambda match: match[1] or rb"\ufffd", payload)
     return payload

@@ -23,7 +23,7 @@ def read(dump: Path) -> dumps.Corpus:
     if corpus.waiting:
         left_out.append(f"{corpus.waiting:,} with no source post")
     if corpus.unread:
-        left_out.append(f"{len(corpus.unread):,} files in no known format")
+        left_out.append(f"files in no known format ({len(corpus.unread):,})")
     if not corpus.windows:
         raise RumorwatchError("; ".join([f"{dump} holds no source post", *left_out, advice]))
     if left_out:

@@ -16,6 +16,7 @@ from posts.errors import RumorwatchError
 
 # The first to claim a file wins.
 FORMATS: tuple[type[Format], ...] = (Pheme, Twitter15, Weibo, Json, Table)
+_NOTICES = "README", "LICENSE", "LICENCE"  # nobody needs telling that these hold no posts
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ def _entries(
                         on_unread(file.origin)
                     break
             else:
-                on_unread(file.origin)
+                if not file.parts[-1].upper().startswith(_NOTICES):
+                    on_unread(file.origin)
     for format_ in formats:
         yield from format_.finish()

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from posts.errors import RumorwatchError
+from rumorwatch.commands.arguments import login_name
 from rumorwatch.settings import KAFKA, POSTGRES, Settings, with_settings
 
 
@@ -33,7 +34,6 @@ def desk(
     ] = None,
 ) -> None:
     """Serve the review desk: see what is spreading, see why, and label it."""
-    import getpass
 
     from rumorwatch.desk.access import Access, Alone, Proxy, Tokens
 
@@ -45,7 +45,7 @@ def desk(
     elif proxy_header and proxy_address:
         sign_in = Proxy.at(proxy_address, proxy_header)
     else:
-        sign_in = Alone(labeler or getpass.getuser())
+        sign_in = Alone(labeler or login_name())
     access = Access(sign_in, host, url)
 
     from rumorwatch.desk.server import serving

@@ -1,4 +1,3 @@
-import getpass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from posts.errors import RumorwatchError
+from rumorwatch.commands.arguments import login_name
 from rumorwatch.settings import KAFKA, POSTGRES, Settings, with_settings
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def label(
         raise RumorwatchError("give an id and a label, or --file, or --withdraw-all")
     if (note or veracity) and not conversation_id:
         raise RumorwatchError("--note and --veracity go with one id: a file has columns for them")
-    labeler = labeler or _login_name()
+    labeler = labeler or login_name()
     cluster, now = settings.cluster(), datetime.now(UTC)
     if withdraw_all:
         labels = _withdrawals(settings, withdraw_all, now)
@@ -65,13 +65,6 @@ def label(
         for it in labels:
             producer.label(it)
     print(f"Sent {len(labels):,} to {cluster.labels}.")
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user often has only a number
-        raise RumorwatchError("this user has no login name: pass --labeler") from None
 
 
 def _checked(payload: bytes, conversation_id: str | None, now: datetime) -> "Label":

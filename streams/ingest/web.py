@@ -1,7 +1,6 @@
 """One service's HTTP and WebSocket connections: their pace, their silences and their failures."""
 
 import asyncio
-import json as lenient_json
 import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
@@ -17,6 +16,7 @@ from yarl import URL
 
 from posts.errors import RumorwatchError, Unreadable
 from posts.fields import optional_time
+from posts.payload import repaired
 from streams.ingest.backoff import Backoff, Trouble
 from streams.ingest.clock import Clock
 
@@ -157,7 +157,8 @@ class Web:
                         413, f"{url.host} sent more than {MAX_PAGE_BYTES:,} bytes at once"
                     )
         try:
-            return _decoded(bytes(page), kind)
+            # Half a surrogate pair in one post would fail its whole page at every attempt.
+            return json.decode(repaired(bytes(page)), type=kind)
         except (DecodeError, ValueError, RecursionError):
             raise Trouble("server", f"its answer to {url.path} is not what was expected") from None
 
@@ -229,15 +230,6 @@ class Web:
         """A server's words, fit for a log. It may have echoed the token."""
         text = text.replace(self._token, "[token]") if self._token else text
         return "".join(filter(str.isprintable, " ".join(text.split())))[:300]
-
-
-def _decoded(page: bytes, kind: type[Result]) -> Result:
-    try:
-        return json.decode(page, type=kind)
-    except (DecodeError, UnicodeDecodeError):
-        # Half a surrogate pair in one post would fail its whole page at every attempt.
-        text = lenient_json.dumps(lenient_json.loads(page), ensure_ascii=False)
-        return json.decode(re.sub("[\ud800-\udfff]", "\ufffd", text), type=kind)
 
 
 def _is_local(url: URL) -> bool:

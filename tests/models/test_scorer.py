@@ -71,7 +71,7 @@ def test_an_override_of_weights_is_a_new_version(model):
 
 
 def test_an_override_of_the_threshold_moves_the_label(model):
-    assert score([CHATTER], model.with_threshold(0))[0].label == "rumor"
+    assert score([CHATTER], model, threshold=0)[0].label == "rumor"
 
 
 def test_a_bad_override_is_refused(model):
@@ -79,8 +79,6 @@ def test_a_bad_override_is_refused(model):
         model.with_weights({"colour": 1})
     with pytest.raises(RumorwatchError, match="between"):
         model.with_weights({"text": float("nan")})
-    with pytest.raises(RumorwatchError, match="between 0 and 1"):
-        model.with_threshold(1.5)
 
 
 def test_reasons_name_words_author_facts_and_replies(model):

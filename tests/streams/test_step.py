@@ -198,3 +198,20 @@ def test_a_shuffled_chain_is_placed_whole(site):
     for start in range(3):
         site.send(*chain[start::3])
     assert site.sql("SELECT total_replies FROM spreading") == [(600,)]
+
+
+def test_a_reply_is_stored_without_its_authors_profile(site):
+    author = {"author_id": "a", "author_handle": "quill", "author_followers": 7}
+    site.send(post("s", **author), reply("r", "s", **author))
+    assert dict(site.sql("SELECT id, content->'author' FROM posts")) == {
+        "s": {"id": "a", "handle": "quill", "followers": 7},
+        "r": {"id": "a", "handle": "quill"},
+    }
+
+
+def test_a_post_that_turns_out_to_be_a_source_has_its_profile(site):
+    for number in range(8):  # enough that a hash would pick the wrong version of one
+        message = reply(f"s{number}", "unknown", author_id="a", author_followers=7)
+        site.send(message)
+        site.send(message, conversation_id=message["id"])
+    assert [v.scores["author"] is None for v in site.rows().values()] == [False] * 8
