@@ -11,25 +11,18 @@ from models.stacker import ALWAYS, Opinions
 from posts.window import MAX_REPLIES, Window
 
 
-class Sure(Struct, frozen=True):
-    """Some members are sure together where the sum of their log-odds is at least this large."""
-
-    members: tuple[str, ...]
-    size: float
-
-
 class Triage(Struct, frozen=True):
-    """The costly members are asked only where the cheap ones are not sure."""
+    """The costly members are asked only where no cheap member is sure."""
 
     costly: tuple[str, ...] = ()
-    sure: tuple[Sure, ...] = ()
+    sure: dict[str, float] = {}  # member -> the size of log-odds at which it is sure
 
 
 def consult(members: Mapping[str, Member], triage: Triage, windows: Sequence[Window]) -> Opinions:
     said = {name: m.log_odds(windows) for name, m in members.items() if name not in triage.costly}
     in_doubt = np.ones(len(windows), dtype=bool)
-    for sure in triage.sure:  # the sum is NaN, and so not sure, where one of them abstains
-        in_doubt &= ~(abs(np.sum([said[name] for name in sure.members], axis=0)) >= sure.size)
+    for name, sure in triage.sure.items():
+        in_doubt &= ~(abs(said[name]) >= sure)
     doubtful = list(compress(windows, in_doubt))
 
     replies = np.array([min(len(window.replies), MAX_REPLIES) for window in windows])

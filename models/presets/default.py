@@ -6,7 +6,7 @@ from models.members.framing import Framing
 from models.members.replies import Replies
 from models.members.story import Story
 from models.members.text import Text
-from models.panel import Sure, Triage
+from models.panel import Triage
 from models.preset import Preset
 
 PRESET = Preset(
@@ -18,9 +18,6 @@ PRESET = Preset(
         "replies": Replies,
         "chatter": Chatter,
     },
-    triage=Triage(
-        costly=("story", "framing"),
-        sure=(Sure(("text",), 2.0), Sure(("text", "chatter"), 2.0), Sure(("chatter",), 2.5)),
-    ),
+    triage=Triage(costly=("story", "framing"), sure={"text": 2.0, "chatter": 2.5}),
     chatter=True,
 )

@@ -6,5 +6,5 @@ from models.presets import default
 
 PRESET = Preset(
     members={name: member for name, member in default.PRESET.members.items() if name != "chatter"},
-    triage=Triage(default.PRESET.triage.costly, sure=default.PRESET.triage.sure[:1]),
+    triage=Triage(default.PRESET.triage.costly, sure={"text": default.PRESET.triage.sure["text"]}),
 )
