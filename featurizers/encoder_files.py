@@ -36,11 +36,14 @@ def encoder_file(name: str) -> Path:
 
 
 def _from_hub(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
-    if isinstance(cached, str):
-        return Path(cached)
+    # The hub's client would find this too, but it is slower to import than the encoder to load.
+    folder = f"models--{REPOSITORY.replace('/', '--')}"
+    if (cached := Path(HF_HUB_CACHE, folder, "snapshots", REVISION, name)).exists():
+        return cached
+    from huggingface_hub import hf_hub_download
+
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it logs each retry
     try:
         return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))

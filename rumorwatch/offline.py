@@ -4,13 +4,16 @@ import sys
 from collections.abc import Iterable, Set
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from models.live import Example, Learner
 from models.model import Model
 from posts import dumps
 from posts.errors import RumorwatchError
 from posts.label import Ruling, dated, settle
 from posts.window import Window
+
+if TYPE_CHECKING:
+    from models.live import Learner
 
 
 def read(dump: Path) -> dumps.Corpus:
@@ -40,9 +43,11 @@ def note_strays(labelled: Set[str], sources: Set[str]) -> None:
         print(f"{strays:,} labels name no source post that was read.", file=sys.stderr)
 
 
-def taught(model: Model, windows: Iterable[Window], label_file: Path | None) -> Learner | None:
+def taught(model: Model, windows: Iterable[Window], label_file: Path | None) -> "Learner | None":
     if label_file is None:
         return None
+    from models.live import Example, Learner  # SciPy takes longer to import than a small job to run
+
     sources = {window.id: window.source for window in windows}
     rulings = read_rulings(label_file)
     note_strays(rulings.keys(), sources.keys())

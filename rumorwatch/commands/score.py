@@ -44,4 +44,4 @@ def score(
                 yield scored
 
     output.write(out, Verdict, verdicts())
-    print(f"Wrote {len(windows):,} verdicts to {out}; {flagged:,} say rumor.")
+    print(f"Wrote {out}. Verdicts: {len(windows):,}. Flagged as rumors: {flagged:,}.")

@@ -35,9 +35,9 @@ def test_a_warm_cache_or_a_folder_needs_no_network(monkeypatch, tmp_path):
     assert encoder_file(TOKENIZER) == tmp_path / TOKENIZER
 
 
-def test_with_neither_the_error_says_what_to_do(monkeypatch):
+def test_with_neither_the_error_says_what_to_do(monkeypatch, tmp_path):
     monkeypatch.delenv("RUMORWATCH_ENCODER", raising=False)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *args, **options: None)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", tmp_path)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
     with pytest.raises(RumorwatchError, match=r"^Cannot download.*set RUMORWATCH_ENCODER to it\.$"):
         encoder_file(TOKENIZER)
