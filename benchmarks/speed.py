@@ -24,7 +24,7 @@ def main(
         raise typer.BadParameter(f"there is no part {', '.join(unknown)}")
     if not (data / "pheme.tar.xz").exists():
         raise typer.BadParameter(f"{data} holds no pheme.tar.xz")
-    inputs, headline = Inputs(data), {}
+    inputs, headline = Inputs(data.resolve()), {}
     with services() as bench:
         race = Race(bench, inputs, repeats)
         for part in parts or PARTS:
