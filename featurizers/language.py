@@ -47,7 +47,7 @@ def language(post: Post) -> str | None:
     return _language(post.text[:300], (post.language or "")[:8])
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8_192)
 def _language(text: str, tag: str) -> str | None:
     tag = tag.lower().replace("_", "-").partition("-")[0]
     stated = None if tag in _NO_LANGUAGE else tag

@@ -16,6 +16,7 @@ from streams.cluster import Cluster
 from streams.message import Message
 
 SESSION_SECONDS = 10  # how long a killed worker's partitions wait
+_FETCH_BYTES = 5 * 2**20  # the client holds several copies of what it fetches
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +36,8 @@ class Feed(ConsumerRebalanceListener):
             auto_offset_reset="earliest",
             isolation_level="read_committed",
             fetch_max_wait_ms=wait_ms,
-            max_partition_fetch_bytes=4 * 2**20,
-            fetch_max_bytes=8 * 2**20,  # the client holds several copies of what it fetches
+            max_partition_fetch_bytes=_FETCH_BYTES,
+            fetch_max_bytes=_FETCH_BYTES,
             session_timeout_ms=SESSION_SECONDS * 1000,
             heartbeat_interval_ms=1_000,
             metadata_max_age_ms=30_000,

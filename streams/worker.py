@@ -1,6 +1,7 @@
 """The Faust application: one agent for posts, one for labels, and a timer for rescoring."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import signal
@@ -25,6 +26,7 @@ from streams.step import Step
 Result = TypeVar("Result")
 TEND_EVERY_SECONDS = 0.25
 RETRY_SECONDS = 1
+_M_ARENA_MAX = -8  # from malloc.h
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +62,8 @@ def run(
     # A batch makes many objects and few cycles. By default, looking for those is a large cost.
     gc.freeze()
     gc.set_threshold(50_000)
+    with suppress(AttributeError):  # glibc gives each thread a heap, with free space of its own
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     asyncio.run(_Worker(step, metrics).serve(cluster, batch_size, listen))
     log.info("stopped")
 
