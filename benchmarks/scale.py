@@ -14,8 +14,6 @@ def workers(bench: Bench, inputs: Inputs, race: Race) -> None:
     topic = bench.backlog(inputs.pheme())
     one, two = race.ours(topic), race.ours(topic, workers=2)
     show("Workers", {"one": [one], "two": [two]})
-    postgres = one.cpu_seconds["postgres"] / one.events * 1e6
-    print(f"Postgres, an event: {postgres:.0f} µs of CPU, {one.disk_bytes / one.events:.0f} bytes")
 
 
 def shapes(bench: Bench, race: Race) -> None:

@@ -44,6 +44,8 @@ class Race:
                         self._bench.drain(stream, arguments[0], program)
                     )
         show(name, runs)
+        first = runs["rumorwatch"][0]
+        print(f"Disk: {first.disk_bytes / first.events:,.0f} bytes an event")
         return runs
 
     def ours(self, topic: str, workers: int = 1, model: str | None = None) -> Run:
