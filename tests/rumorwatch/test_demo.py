@@ -12,7 +12,7 @@ from tests.harness import PROGRAM
 def test_the_demo_plays_through_kafka_and_ctrl_c_leaves_nothing_behind(tmp_path):
     demo = subprocess.Popen(
         [*PROGRAM, "demo", "--kafka", "local", "--speed", "3000", "--wait"],
-        env=os.environ | {"TMPDIR": str(tmp_path)},
+        env=os.environ | {"TMPDIR": str(tmp_path), "CI": ""},  # libraries behave better in CI
         cwd=tmp_path,
         stdout=subprocess.PIPE,
         text=True,
