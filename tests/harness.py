@@ -237,4 +237,5 @@ class Stream(Site):
         eventually(met)
 
     def check_workers(self):
-        assert all(worker.poll() is None for worker in self.workers), self.log.read_text()
+        ended = {it.pid: it.returncode for it in self.workers if it.poll() is not None}
+        assert not ended, f"{ended}\n{self.log.read_text()}"

@@ -3,7 +3,7 @@
 import logging
 import socket
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from signal import SIGKILL, SIGTERM
 from typing import Any
@@ -70,7 +70,7 @@ class Kafka(Service):
         settings = {"dataDir": "zookeeper", "clientPortAddress": HOST, "clientPort": port}
         main = "org.apache.zookeeper.server.ZooKeeperServerMain"
         server = self._serve("zookeeper", settings | {"forceSync": "no"}, "-Xmx128m", main)
-        server.wait_until(lambda: _listens(port))
+        server.wait_until(lambda: _serves(port))
         address = f"{HOST}:{port}"
         if has_run:
             # A killed broker stays registered until its session expires, and bars the next one.
@@ -108,6 +108,14 @@ class Kafka(Service):
 def _listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((HOST, port)) == 0
+
+
+def _serves(port: int) -> bool:
+    """ZooKeeper listens before it is ready, and hangs up on a client that comes that early."""
+    with suppress(OSError), socket.create_connection((HOST, port), timeout=5) as probe:
+        probe.sendall(b"srvr")
+        return probe.recv(100).startswith(b"Zookeeper version")
+    return False
 
 
 @contextmanager
