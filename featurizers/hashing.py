@@ -20,7 +20,7 @@ def buckets(terms: Iterable[str]) -> np.ndarray:
 
 
 def distinct(values: np.ndarray) -> np.ndarray:
-    """What `np.unique` gives, several times as fast on an array of one text's terms."""
+    """What `np.unique` gives, without its overhead, which counts for one text's terms."""
     values = np.sort(values)
     return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
 
@@ -32,6 +32,6 @@ def with_neighbours(words: Sequence[str]) -> list[str]:
 
 def pair_hashes(terms: Iterable[str]) -> np.ndarray:
     """One hash for every two distinct terms, in whatever order they come."""
-    each = np.array(sorted(set(map(crc32, map(str.encode, terms)))), np.uint64)
+    each = distinct(hashes(terms)).astype(np.uint64)
     mixed = (each[:, None] * _MIXER + each) * _MIXER
     return (mixed[each[:, None] < each] >> np.uint64(32)).astype(np.uint32)

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from featurizers.papers.cleaning import tokens
+from featurizers.text import tokens
 from models.papers.options import Options
 from models.training import train
 from posts.window import Window

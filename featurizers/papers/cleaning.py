@@ -23,11 +23,6 @@ _PAIRS = """
 _SHORT_FORMS = dict(pair.strip().split("=") for pair in _PAIRS.split(","))
 
 
-def tokens(text: str) -> list[str]:
-    """Every word and mark."""
-    return words(normalize(text))
-
-
 @lru_cache(maxsize=100_000)
 def cleaned(text: str) -> tuple[str, ...]:
     """With short forms spelled out, and no link, emoji, hashtag, mention, number or stop word."""

@@ -2,9 +2,9 @@
 
 import re
 
-from featurizers.papers.cleaning import tokens
 from featurizers.papers.counts import Features, days, entities
 from featurizers.polarity import polarity
+from featurizers.text import tokens
 from posts.post import Author
 from posts.window import Window
 

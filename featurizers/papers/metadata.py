@@ -1,8 +1,8 @@
 """The feature-ensemble paper's 27 features of a post and its author."""
 
-from featurizers.papers.cleaning import tokens
 from featurizers.papers.counts import Features, days, entities, length
 from featurizers.polarity import polarity
+from featurizers.text import tokens
 from posts.post import Author
 from posts.window import Window
 

@@ -9,9 +9,9 @@ import numpy as np
 from msgspec import Struct
 
 from featurizers.memo import Memo
-from featurizers.papers.cleaning import cleaned, tokens
+from featurizers.papers.cleaning import cleaned
 from featurizers.papers.linguistic import linguistic
-from featurizers.text import MAX_CHARACTERS
+from featurizers.text import MAX_CHARACTERS, tokens
 from models.member import Evidence, Examples
 from models.occlusion import word_evidence
 from models.papers.columns import Columns, logged
